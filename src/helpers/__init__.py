@@ -1,0 +1,1 @@
+"""Helpers for the DETOXIS 2021 reproduction study."""

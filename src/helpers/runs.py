@@ -1,0 +1,61 @@
+"""The tasks, and the runs that combine them. A run is data: no other module asks which run it is training."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Task:
+    """One linear head: the corpus it learns from, and its labels in the order of its outputs."""
+
+    name: str
+    corpus: str
+    labels: tuple[str, ...] = ("0", "1")
+
+
+@dataclass(frozen=True)
+class Run:
+    """One row of the results table. Each of its models is a tuple of tasks that share an encoder."""
+
+    title: str
+    models: tuple[tuple[Task, ...], ...]
+
+
+FEATURE_NAMES = (
+    "argumentation",
+    "constructiveness",
+    "positive_stance",
+    "negative_stance",
+    "target_person",
+    "target_group",
+    "stereotype",
+    "sarcasm",
+    "mockery",
+    "insult",
+    "improper_language",
+    "aggressiveness",
+    "intolerance",
+)
+
+TOXICITY = Task("toxicity", "detoxis")
+LEVEL = Task("toxicity_level", "detoxis", ("0", "1", "2", "3"))
+DETOXIS = (TOXICITY, LEVEL, *(Task(name, "detoxis") for name in FEATURE_NAMES))
+
+# An auxiliary corpus has one head, named after it.
+OFFENCE = (Task("hateval", "hateval"), Task("haternet", "haternet"), Task("mex_a3t", "mex_a3t"))
+POLARITY = (Task("intertass", "intertass", ("N", "NEU", "NONE", "P")),)
+EMOTION = (
+    Task("emoevent", "emoevent", ("anger", "disgust", "fear", "joy", "sadness", "surprise", "others")),
+    Task("universal_joy", "universal_joy", ("anger", "anticipation", "fear", "joy", "sadness")),
+)
+
+AUXILIARY = {task.name: task for task in OFFENCE + POLARITY + EMOTION}
+TASKS = {task.name: task for task in DETOXIS} | AUXILIARY
+
+RUNS = {
+    "1": Run("single task", ((TOXICITY,), (LEVEL,))),
+    "features": Run("the 13 features", (DETOXIS,)),
+    "2": Run("features + offence", (DETOXIS + OFFENCE,)),
+    "3": Run("run 2 + polarity", (DETOXIS + OFFENCE + POLARITY,)),
+    "4": Run("run 2 + emotion", (DETOXIS + OFFENCE + EMOTION,)),
+    "5": Run("all tasks", (DETOXIS + OFFENCE + POLARITY + EMOTION,)),
+}
