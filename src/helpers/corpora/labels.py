@@ -1,0 +1,26 @@
+"""Turn a column of written labels into class numbers."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.errors import UserError
+from helpers.runs import Task
+
+UNLABELLED = -1
+
+
+def number_labels(path: Path, cells: pd.Series, task: Task, may_be_empty: bool = False) -> pd.Series:
+    """Each cell's position in `task.labels`. `cells` is indexed by line and named after its column."""
+    numbers = {label.casefold(): number for number, label in enumerate(task.labels)}
+    if may_be_empty:
+        numbers[""] = UNLABELLED
+    # pandas and spreadsheets write a column of whole numbers back as 1.0 or 1,00.
+    labels = cells.str.strip().str.lower().str.replace(r"^(\d)[.,]0+$", r"\1", regex=True).map(numbers)
+    if labels.isna().any():
+        # The cell is not shown: in a row whose cells have slipped it is somebody's comment.
+        raise UserError(
+            f"{path}, line {labels.isna().idxmax()}: {cells.name} is empty or not one of {', '.join(task.labels)}. "
+            "Correct it, or copy the original file again."
+        )
+    return labels.astype("int64")
