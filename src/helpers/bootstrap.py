@@ -67,7 +67,8 @@ def _thread_counts(gold: ArrayLike, predictions: ArrayLike, threads: ArrayLike) 
     counts = np.zeros((len(names), len(predictions), 4, 4))
     for seed, predicted in enumerate(predictions):
         confusion(gold, predicted)  # refuses bad labels and unequal lengths
-        np.add.at(counts, (thread, seed, gold.astype(int), predicted.astype(int)), 1)
+        cells = 16 * thread + 4 * gold.astype(int) + predicted.astype(int)
+        counts[:, seed] = np.bincount(cells, minlength=16 * len(names)).reshape(-1, 4, 4)
     return counts
 
 

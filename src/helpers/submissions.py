@@ -11,7 +11,7 @@ from helpers.metrics import LEVELS, checked_levels, score
 from helpers.tables import read_text
 
 SEPARATORS = "\t;|,"
-WHOLE_NUMBER = re.compile(r"(\d{1,18})(?:[.,]0+)?")  # pandas and spreadsheets may save 2 as 2.0 or 2,00
+NUMBER = re.compile(r"\d+([.,]\d+)?([eE][+-]?\d+)?")  # pandas, spreadsheets and NumPy save 2 as 2.0, 2,00 or 2e+00
 
 
 def write_submission(path: str | Path, labels: ArrayLike) -> None:
@@ -25,7 +25,7 @@ def read_submission(path: str | Path) -> np.ndarray:
     """The labels in the order of their indices, which must count from 0 with no gap and no repeat."""
     labels: dict[int, int] = {}
     line_of: dict[int, int] = {}
-    for number, line in enumerate(read_text(Path(path)).splitlines(), start=1):
+    for number, line in enumerate(read_text(path).splitlines(), start=1):
         if fields := _split(line):
             index, label = _parse(fields, where=f"{path}, line {number}")
             if index in labels:
@@ -59,11 +59,11 @@ def evaluate(gold_path: str | Path, predictions_path: str | Path) -> dict[str, f
 
 def _read_gold(path: str | Path) -> np.ndarray:
     # The content decides, since a submission may well be saved as .csv. Only a corpus has a `comment` column.
-    if "comment" not in read_text(Path(path)).lower():
+    if "comment" not in read_text(path).lower():
         return read_submission(path)
-    from helpers.corpora import read_detoxis_file  # slow to import, and official files do not need it
+    from helpers.corpora import read_detoxis_file  # only now: official files do not need the corpus readers
 
-    return read_detoxis_file(Path(path), labelled=True)["toxicity_level"].to_numpy()
+    return read_detoxis_file(path, labelled=True)["toxicity_level"].to_numpy()
 
 
 def _split(line: str) -> list[str]:
@@ -76,11 +76,17 @@ def _split(line: str) -> list[str]:
 def _parse(fields: list[str], where: str) -> tuple[int, int]:
     if len(fields) != 2:
         raise UserError(f"{where}: expected 2 fields, found {len(fields)}. Write every line as `index<TAB>label`.")
-    index, label = (WHOLE_NUMBER.fullmatch(field) for field in fields)
-    if not index and not label:
+    index, label = map(_whole_number, fields)
+    if index is None and label is None:
         raise UserError(f"{where}: this looks like a header. Remove it, and keep only `index<TAB>label` lines.")
-    if not index:
+    if index is None:
         raise UserError(f"{where}: the index is {fields[0][:40]!r}. Use the comment's position, counted from 0.")
-    if not label or int(label[1]) not in range(len(LEVELS)):
+    if label is None or label >= len(LEVELS):
         raise UserError(f"{where}: the label is {fields[1][:40]!r}. Use 0, 1, 2 or 3.")
-    return int(index[1]), int(label[1])
+    return index, label
+
+
+def _whole_number(field: str) -> int | None:
+    if NUMBER.fullmatch(field) and (value := float(field.replace(",", "."))).is_integer():
+        return int(value)
+    return None
