@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.errors import UserError
 
-# Few candidates, since a short Spanish text is just as plausible in half a dozen other code pages.
+# Strictest first. Few, since a short Spanish text is just as plausible in half a dozen other code pages.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\0"  # for a table of one column; `read_text` lets no text with this character through
@@ -29,15 +29,20 @@ def read_text(path: Path | str) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"{path} cannot be opened ({error.strerror}). Check its name and permissions.") from None
-    # Comments are full of emoji and odd punctuation, so no amount of "mess" rules an encoding out.
-    match = charset_normalizer.from_bytes(
+    # Emoji and odd punctuation look like "mess" to the library, which then ranks "â‚¬" above "€". So it is only
+    # asked which encodings fit, and the strictest of those wins.
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
+    )
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    if match is None:
         raise UserError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as plain text or CSV in UTF-8.")
     text = str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise UserError(f"{path} is empty. Copy or export it again.")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UserError(f"{path}, line {line}: a NUL byte, so this is not plain text. Save it as text or CSV in UTF-8.")
     return text
 
 

@@ -37,10 +37,10 @@ def read_auxiliary(folder: Path | str, name: str) -> pd.DataFrame:
 
     notes: list[str] = []
     splits = list(READERS[name](find(folder, name, *CORPORA[name].files), notes))
-    if not any(split["text"].str.strip().ne("").any() for split in splits):
-        raise missing(folder, name, "labelled Spanish texts")
+    if not splits:
+        raise missing(folder, name, "a file with labels")
     rows = pd.concat(splits, ignore_index=True)
-    empty = rows["text"].str.strip() == ""
+    empty = rows["text"] == ""
     if empty.any():
         notes.append(f"rows with no text passed over: {empty.sum():,}")
     rows = rows[~empty].reset_index(drop=True)
@@ -112,9 +112,10 @@ def _universal_joy(paths: list[Path], notes: list[str]) -> Splits:
     splits, foreign = {}, 0
     for path in paths:
         table = read_table(path, ["text", "emotion", "language"])
-        spanish = table[table["language"].str.strip().str.lower() == "es"]
-        if spanish.empty:
-            raise UserError(f"{path} has no row whose language is es. Unpack the original file again.")
+        languages = table["language"].str.strip().str.lower()
+        if (odd := ~languages.str.fullmatch("[a-z][a-z_-]+")).any():
+            raise UserError(f"{path}, line {odd.idxmax()}: language is not a code like es. Unpack the original again.")
+        spanish = table[languages == "es"]
         foreign += len(table) - len(spanish)
         splits[path.stem] = _split("universal_joy", path, spanish["text"], spanish["emotion"])
     repeated = splits["small"]["text"].isin(splits["large"]["text"])
@@ -137,7 +138,10 @@ READERS: dict[str, Callable[[list[Path], list[str]], Splits]] = {
 
 
 def _split(name: str, path: Path, texts: pd.Series, labels: pd.Series) -> pd.DataFrame:
-    return pd.DataFrame({"text": texts, "label": number_labels(path, labels, AUXILIARY[name])}).reset_index(drop=True)
+    split = pd.DataFrame({"text": texts.str.strip(), "label": number_labels(path, labels, AUXILIARY[name])})
+    if (split["text"] == "").all():
+        raise UserError(f"{path} holds no Spanish text. Copy the original file again.")
+    return split
 
 
 def _note_absent(splits: list[str], paths: list[Path], notes: list[str]) -> None:

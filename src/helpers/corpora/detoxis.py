@@ -59,6 +59,8 @@ def _read(path: Path, labelled: bool) -> pd.DataFrame:
     table = read_table(path, [*IDS, "comment", *(LABELS if labelled else [])])
     comments = pd.DataFrame({name: table[name].str.strip() for name in IDS})
     _check_ids(path, comments)
+    if (table["comment"].str.strip() == "").all():
+        raise UserError(f"{path} has no text in its comment column. Copy the original file again.")
     comments["article"] = comments["comment_id"].str.replace("_.*", "", regex=True)
     comments["comment"] = table["comment"]
     for task in DETOXIS if labelled else ():
