@@ -91,8 +91,8 @@ def _find_header(lines: list[str], names: set[str]) -> int:
         return found.index(max(found))
     filled = [sum(map(bool, cells)) for cells in top]
     for at, (cells, count, below) in enumerate(zip(top, filled, [*filled[1:], 1], strict=True)):
-        # A title is a lone cell, padded to the table's width or set off by an empty row.
-        is_title = count == 1 and max(filled) > 1 and (len(cells) > 1 or not below)
+        # A title is a lone cell, padded to the table's width, set off by an empty row or marked with #.
+        is_title = count == 1 and max(filled) > 1 and (len(cells) > 1 or not below or cells[0].startswith("#"))
         if count and not is_title:
             return at
     return 0
