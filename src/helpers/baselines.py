@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 from helpers.errors import UserError
 from helpers.metrics import score_subtasks
@@ -99,4 +100,5 @@ def _fit_predict(model: BaseEstimator, known: np.ndarray, labels: pd.Series, unk
     classes = labels.to_numpy(dtype=int)
     if len(set(classes)) == 1:  # scikit-learn refuses to fit a single class
         return np.full(unknown.shape[0], classes[0])
-    return model.fit(known, classes).predict(unknown)
+    with threadpool_limits(1):  # more threads are slower here, and would make rounding depend on the core count
+        return model.fit(known, classes).predict(unknown)

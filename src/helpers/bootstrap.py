@@ -81,7 +81,8 @@ def _bootstrap(statistic: Metric, counts: np.ndarray, confidence: float, resampl
     means = np.empty(resamples)
     for start in range(0, resamples, step):
         size = min(step, resamples - start)
-        scores = statistic(np.tensordot(_times_drawn(random, size, threads), counts, axes=1))
+        # Not a matrix product: BLAS threads would make this many times slower while the cores are busy training.
+        scores = statistic(np.einsum("rt,t...->r...", _times_drawn(random, size, threads), counts))
         drawn_seeds = random.integers(seeds, size=(size, seeds))
         means[start : start + size] = np.take_along_axis(scores, drawn_seeds, axis=1).mean(axis=1)
 
