@@ -1,5 +1,6 @@
 """The tasks, and the runs that combine them. A run is data: no other module asks which run it is training."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -18,6 +19,18 @@ class Run:
 
     title: str
     models: tuple[tuple[Task, ...], ...]
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [task for model in self.models for task in model]
+
+    def without(self, corpora: Iterable[str]) -> "Run":
+        left_out = set(corpora)
+        return Run(self.title, tuple(tuple(t for t in model if t.corpus not in left_out) for model in self.models))
+
+
+def corpora_of(tasks: Iterable[Task]) -> list[str]:
+    return list(dict.fromkeys(task.corpus for task in tasks))
 
 
 FEATURE_NAMES = (

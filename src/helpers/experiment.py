@@ -1,0 +1,110 @@
+"""One run with one seed, from cleaned corpora to scores."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score, f1_score
+
+from helpers.batches import NO_LABEL, Examples
+from helpers.datasets import Datasets
+from helpers.hardware import pick_hardware
+from helpers.model import MultiTaskModel
+from helpers.predictions import predict
+from helpers.pretrained import Pretrained
+from helpers.runs import Task, corpora_of
+from helpers.settings import Settings
+from helpers.training import Checkpoint, Diverged, History, fit
+
+LOSS_POINTS = 30  # along each task's stored loss curve
+
+
+@dataclass
+class Outcome:
+    """What is left of a run once its weights are gone."""
+
+    probabilities: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # by part, then by task
+    head_scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    histories: list[History] = field(default_factory=list)
+
+
+@dataclass
+class Experiment:
+    datasets: Datasets
+    pretrained: Pretrained
+    settings: Settings
+    seed: int
+    title: str = "Training"
+
+    def examples(self, tasks: Sequence[Task]) -> list[Examples]:
+        """The tasks' training rows, tokenised and grouped by corpus."""
+        corpora = []
+        for corpus in corpora_of(tasks):
+            rows = self.datasets.training(corpus, self.settings)
+            labels = {task.name: rows[task.name].to_numpy(np.int64) for task in tasks if task.corpus == corpus}
+            corpora.append(Examples(corpus, self._tokenize(rows), labels))
+        return corpora
+
+    def train(self, tasks: Sequence[Task], checkpoint: Checkpoint | None = None) -> tuple[MultiTaskModel, History]:
+        corpora, hardware = self.examples(tasks), pick_hardware(self.settings)
+        model = MultiTaskModel(self.pretrained.load_encoder(), tasks, self.settings.dropout, self.seed)
+        title = f"{self.title}, {tasks[0].name}" if len(tasks) == 1 else self.title
+        return model, fit(model, corpora, self.settings, self.seed, hardware, checkpoint, title)
+
+    def predict(self, model: MultiTaskModel, rows: pd.DataFrame, tasks: Sequence[Task]) -> dict[str, np.ndarray]:
+        probabilities = predict(model, self._tokenize(rows), tasks, pick_hardware(self.settings))
+        if not all(np.isfinite(values).all() for values in probabilities.values()):
+            raise Diverged(self.title)
+        return probabilities
+
+    def run(self, models: Sequence[Sequence[Task]], checkpoint_of: Callable[[int], Checkpoint]) -> Outcome:
+        """Train each of a run's models, and gather their answers."""
+        outcome = Outcome()
+        for index, tasks in enumerate(models):
+            self._add_model(outcome, tasks, checkpoint_of(index))
+        return outcome
+
+    def _add_model(self, outcome: Outcome, tasks: Sequence[Task], checkpoint: Checkpoint) -> None:
+        model, history = self.train(tasks, checkpoint)
+        outcome.histories.append(history)
+        own = [task for task in tasks if task.corpus == "detoxis"]
+        for part, comments in self.datasets.to_predict(self.settings).items():
+            outcome.probabilities.setdefault(part, {}).update(self.predict(model, comments, own))
+        for task in tasks:
+            if task in own:
+                rows, probabilities = self.datasets.scored(self.settings), outcome.probabilities[self.settings.split]
+            elif len(rows := self.datasets.auxiliary(task.corpus).query("held_out")):
+                probabilities = self.predict(model, rows, [task])
+            if len(rows):
+                outcome.head_scores[task.name] = score_head(rows[task.name].to_numpy(), probabilities[task.name])
+
+    def _tokenize(self, rows: pd.DataFrame) -> list[list[int]]:
+        return self.pretrained.tokenize(rows["text"].tolist(), self.settings.max_length)
+
+
+def score_head(labels: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
+    """How well one head does at its own task, beside what a head that ignores the text would get."""
+    labels, probabilities = labels[labels != NO_LABEL], probabilities[labels != NO_LABEL]
+    if not len(labels):
+        return {"rows": 0}
+    answers, commonest = probabilities.argmax(1), np.full_like(labels, np.bincount(labels).argmax())
+    scores = {
+        "accuracy": (answers == labels).mean(),
+        "macro_f1": f1_score(labels, answers, average="macro"),
+        "majority_macro_f1": f1_score(labels, commonest, average="macro"),
+    }
+    if probabilities.shape[1] == 2 and labels.any():
+        scores |= {"average_precision": average_precision_score(labels, probabilities[:, 1]), "rate": labels.mean()}
+    return {"rows": len(labels)} | {name: round(float(value), 6) for name, value in scores.items()}
+
+
+def loss_curves(histories: Sequence[History], epochs: int) -> pd.DataFrame:
+    """Each task's mean loss over equal stretches of training. One batch's loss is noisy, and hints at its labels."""
+    curves = []
+    for history in histories:
+        steps = pd.DataFrame(history.losses)
+        points = min(LOSS_POINTS, len(steps))
+        stretch = steps.index * points // len(steps)
+        curves.append(steps.groupby((stretch + 1) * epochs / points).mean())
+    return pd.concat(curves, axis=1).rename_axis("epoch")

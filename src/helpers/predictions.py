@@ -1,0 +1,51 @@
+"""From a trained model to probabilities, and from probabilities to the paper's decisions."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import torch
+
+from helpers.batches import pack
+from helpers.hardware import Hardware
+from helpers.model import MultiTaskModel
+from helpers.runs import LEVEL, TOXICITY, Task
+
+TOKENS_PER_BATCH = 2048  # bounds memory, however many texts there are
+
+
+def predict(
+    model: MultiTaskModel, texts: Sequence[list[int]], tasks: Sequence[Task], hardware: Hardware
+) -> dict[str, np.ndarray]:
+    """For each task, the probability of each label (columns) for each tokenised text (rows)."""
+    names = [task.name for task in tasks]
+    model.to(hardware.device).eval()
+    with torch.no_grad(), hardware.autocast():
+        logits = [model(pack(batch, hardware.device, hardware.row_multiple), names) for batch in _batches(texts)]
+    return {name: torch.cat([batch[name] for batch in logits]).softmax(1).cpu().numpy() for name in names}
+
+
+def _batches(texts: Sequence[list[int]]) -> Iterator[Sequence[list[int]]]:
+    start = tokens = 0
+    for index, text in enumerate(texts):
+        if tokens and tokens + len(text) > TOKENS_PER_BATCH:
+            yield texts[start:index]
+            start, tokens = index, 0
+        tokens += len(text)
+    yield texts[start:]
+
+
+def decide(probabilities: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The answers to both subtasks: each head's most probable label, with no fitted threshold."""
+    return probabilities[TOXICITY.name].argmax(1), probabilities[LEVEL.name].argmax(1)
+
+
+def as_table(probabilities: dict[str, np.ndarray]) -> pd.DataFrame:
+    """A column for each yes-or-no head, and one for each level."""
+    columns = {}
+    for task, values in probabilities.items():
+        if values.shape[1] == 2:
+            columns[task] = values[:, 1]
+        else:
+            columns |= {f"{task}_{label}": column for label, column in enumerate(values.T)}
+    return pd.DataFrame(columns)

@@ -1,0 +1,218 @@
+"""A study: one profile's data, encoder and settings. It trains a run, or finds it already stored."""
+
+import inspect
+import io
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from helpers.corpora import remedy
+from helpers.datasets import Datasets
+from helpers.errors import UserError
+from helpers.runs import AUXILIARY, RUNS, Run, corpora_of
+from helpers.settings import as_list, parse_settings, profile_named, unknown_name
+from helpers.tools import places
+from helpers.tools.results import Result, write_summary
+from helpers.tools.revisions import revision_of
+from helpers.tools.store import Step, Store, Stored, digest
+
+if TYPE_CHECKING:  # replaying stored steps should not wait for torch to load
+    from helpers.experiment import Experiment
+    from helpers.pretrained import Pretrained
+
+# Raise this when a change to the code makes the same recipe learn something else. A test notices such changes.
+TRAINING_VERSION = 1
+# These change where and how safely a run is trained, not what it is.
+OUTSIDE_THE_RECIPE = {"device", "checkpoint_minutes", "leave_out"}
+
+
+class Study:
+    def __init__(
+        self,
+        profile: str = "demo",
+        data: str | Path | None = None,
+        out: str | Path | None = None,
+        encoder: str | Path | None = None,
+        runs: str | int | list[str] | None = None,
+        seeds: int | None = None,
+        settings: dict[str, Any] | None = None,
+    ) -> None:
+        """Whatever is None takes the profile's value."""
+        self.profile = profile_named(profile)
+        self.encoder = _encoder_name(encoder or self.profile.encoder)
+        self.runs = _chosen_runs(runs)
+        self.seeds = _seed_numbers(self.profile.seeds if seeds is None else seeds)
+        if not isinstance(settings or {}, dict):
+            raise UserError(f"settings must map names to values, as in {{'epochs': 1}}, but it is {settings!r}.")
+
+        # The published results replay from results/, and look at no corpus unless they are given some.
+        self.replays = profile == "published" and not data
+        folder = _absolute(data or (places.SAMPLE if profile == "demo" else places.default_data()))
+        if data and not folder.is_dir():
+            raise UserError(f"The data folder {folder} does not exist. `detoxis data` says what belongs in it.")
+        self.is_sample = folder == places.SAMPLE.resolve()
+        self.datasets = Datasets(folder)
+
+        chosen = parse_settings(self.profile.settings | (settings or {}))
+        split = "test" if self.replays and chosen.split == "auto" else self.datasets.choose_split(chosen)
+        self.settings = chosen.model_copy(update={"split": split})
+        self.out = _absolute(out or places.default_out(profile))
+        self.store = Store(places.PUBLISHED if self.replays else self.out, write_summary)
+
+        self.arguments = {
+            "profile": profile,
+            "data": str(folder) if data else None,
+            "out": str(self.out),
+            "encoder": self.encoder,
+            "runs": self.runs,
+            "seeds": len(self.seeds),
+            "settings": settings or {},
+        }
+
+    def run_named(self, name: str) -> Run:
+        """A run as this study trains it: without the corpora that the settings leave out."""
+        return RUNS[name].without(self.settings.leave_out)
+
+    @property
+    def auxiliary_corpora(self) -> list[str]:
+        needed = {task.corpus for name in self.runs for task in self.run_named(name).tasks}
+        return [corpus for corpus in AUXILIARY if corpus in needed]
+
+    def stored(self, run: str, seed: int) -> Result | None:
+        found = self.store.find(self._run_step(run, seed))
+        return Result(found.folder) if found else None
+
+    def result(self, run: str, seed: int) -> Result:
+        """The stored result, after training it if there is none."""
+        if found := self.stored(run, seed):
+            return found
+        self.require(corpora_of(self.run_named(run).tasks))
+        from helpers.tools.recording import train_and_record
+
+        experiment = self.experiment(seed, f"Run {run}, seed {seed}")
+        stored = self.store.make(
+            self._run_step(run, seed), lambda *folders: train_and_record(experiment, run, *folders)
+        )
+        return Result(stored.folder, stored.computed_now)
+
+    def pending(self, runs: Iterable[str] | None = None) -> list[tuple[str, int]]:
+        """The runs and seeds that are still to train. It stops here, before any of them, if one lacks a corpus."""
+        jobs = [(run, seed) for seed in self.seeds for run in runs or self.runs if not self.stored(run, seed)]
+        self.require(corpora_of(task for run, _ in jobs for task in self.run_named(run).tasks))
+        return jobs
+
+    def table(self, compute: Callable[..., pd.DataFrame], *sources: str, **results: list[Result]) -> Stored:
+        """Store the table that `compute` makes from restricted data, or find it stored.
+
+        A source is `train`, `scored` or an auxiliary corpus. `compute` gets their cleaned tables, then `results`.
+        """
+        corpora = [source if source in AUXILIARY else "detoxis" for source in sources]
+        recipe = {
+            "profile": self.profile.name,
+            "code": digest(inspect.getsource(compute).strip()),
+            "sources": sources,
+            "split": [self.settings.split, self.settings.validation_articles],
+            "results": {name: [result.folder.name for result in group] for name, group in results.items()},
+        }
+        step = Step(f"tables/{compute.__name__.strip('<>')}", recipe, self._hashes(corpora))
+        if found := self.store.find(step):
+            return found
+        self.require(corpora)
+
+        def write(folder: Path, _scratch: Path) -> dict[str, Any]:
+            table = compute(*map(self._source, sources), **results)
+            (folder / "table.json").write_text(table.to_json(orient="table", indent=1), encoding="utf-8")
+            return {}
+
+        return self.store.make(step, write)
+
+    @cached_property
+    def pretrained(self) -> "Pretrained":
+        from helpers.pretrained import Pretrained
+
+        pretrained = Pretrained(self.encoder)
+        vars(self).pop("revision", None)  # it may have been fetched or updated just now
+        return pretrained
+
+    @cached_property
+    def revision(self) -> str | None:
+        return revision_of(self.encoder)
+
+    def experiment(self, seed: int, title: str = "Training") -> "Experiment":
+        from helpers.experiment import Experiment
+
+        return Experiment(self.datasets, self.pretrained, self.settings, seed, title)
+
+    def require(self, corpora: list[str]) -> None:
+        if corpora and self.replays:
+            raise UserError(
+                "This step is not among the published results. To compute it, set `data` (--data) to the folder of "
+                'the real corpora, or choose the profile "demo", which needs none.'
+            )
+        missing = [corpus for corpus in dict.fromkeys(corpora) if not self.datasets.has(corpus)]
+        lines = [f"The corpus {corpus} is missing. {remedy(self.datasets.folder, corpus)}" for corpus in missing]
+        if missing and "detoxis" not in missing:
+            left_out = ",".join([*self.settings.leave_out, *missing])
+            lines.append(f"Or do without, which the results will record: --set leave_out={left_out}")
+        if lines:
+            raise UserError("\n".join(lines))
+
+    def recipe(self, run: str, seed: int) -> dict[str, Any]:
+        """Settings at their defaults are not in it, so a new setting leaves the stored runs' keys as they are."""
+        models = self.run_named(run).models
+        unused = set() if len(corpora_of(self.run_named(run).tasks)) > 1 else {"auxiliary_cap"}
+        return {
+            "profile": self.profile.name,
+            "encoder": self.encoder,
+            "run": run,
+            "seed": seed,
+            "models": [[task.name for task in tasks] for tasks in models],
+            "settings": self.settings.model_dump(
+                mode="json", exclude_defaults=True, exclude=OUTSIDE_THE_RECIPE | unused
+            ),
+            "training_version": TRAINING_VERSION,
+        }
+
+    def _run_step(self, run: str, seed: int) -> Step:
+        corpora = corpora_of(self.run_named(run).tasks)
+        inputs = self._hashes(corpora)
+        if len(inputs) == len(corpora) and self.revision:  # without the corpora, a new encoder could redo nothing
+            inputs["encoder_revision"] = self.revision
+        return Step(f"runs/{run}/seed{seed}", self.recipe(run, seed), inputs)
+
+    def _hashes(self, corpora: list[str]) -> dict[str, str]:
+        at_hand = [] if self.replays else filter(self.datasets.has, corpora)
+        return {corpus: self.datasets.fingerprint(corpus, self.settings) for corpus in at_hand}
+
+    def _source(self, name: str) -> pd.DataFrame:
+        if name == "train":
+            return self.datasets.candidates("detoxis", self.settings).copy()
+        return (self.datasets.scored(self.settings) if name == "scored" else self.datasets.auxiliary(name)).copy()
+
+
+def read_table(stored: Stored) -> pd.DataFrame:
+    return pd.read_json(io.StringIO((stored.folder / "table.json").read_text(encoding="utf-8")), orient="table")
+
+
+def _absolute(path: str | Path) -> Path:
+    return Path(path).expanduser().resolve()
+
+
+def _encoder_name(encoder: str | Path) -> str:
+    return str(_absolute(encoder) if _absolute(encoder).is_dir() else encoder)
+
+
+def _chosen_runs(runs: object) -> list[str]:
+    chosen = as_list(runs) or list(RUNS)
+    if unknown := [name for name in chosen if name not in RUNS]:
+        raise unknown_name("run", unknown[0], RUNS)
+    return [name for name in RUNS if name in chosen]
+
+
+def _seed_numbers(count: object) -> list[int]:
+    if not str(count).isdecimal() or int(str(count)) < 1:
+        raise UserError(f"seeds is the number of seeds to train, 1 or more, but it is {count!r}.")
+    return list(range(1, int(str(count)) + 1))

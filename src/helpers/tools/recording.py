@@ -1,0 +1,68 @@
+"""Train one run, and write down all that a later analysis may want. It writes no text and no gold label."""
+
+import math
+import platform
+import threading
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from helpers.experiment import Experiment, loss_curves
+from helpers.hardware import pick_hardware
+from helpers.metrics import score_subtasks
+from helpers.predictions import as_table, decide
+from helpers.runs import RUNS, corpora_of
+from helpers.submissions import write_submission
+from helpers.tools.checkpoints import CheckpointFile
+
+PACKAGES = ("detoxis-mtl", "torch", "transformers", "tokenizers", "numpy", "ekphrasis", "emoji", "wordfreq")
+
+# Dropout draws from torch's global generator, so two threads that train at once would disturb each other.
+ONE_AT_A_TIME = threading.Lock()
+
+
+def train_and_record(experiment: Experiment, run_name: str, folder: Path, checkpoints: Path) -> dict[str, Any]:
+    """Write the run's predictions and losses into `folder`, and return the fields of its record."""
+    datasets, settings = experiment.datasets, experiment.settings
+    run = RUNS[run_name].without(settings.leave_out)
+    with ONE_AT_A_TIME:
+        outcome = experiment.run(
+            run.models, lambda model: CheckpointFile(checkpoints / f"model{model}.pt", settings.checkpoint_minutes)
+        )
+
+    for part, comments in datasets.to_predict(settings).items():
+        for subtask, answers in enumerate(decide(outcome.probabilities[part]), start=1):
+            write_submission(folder / part / f"subtask{subtask}.tsv", answers)
+        table = as_table(outcome.probabilities[part]).set_index(comments["comment_id"])
+        table.to_csv(folder / part / "probabilities.csv", float_format="%.4f", lineterminator="\n")
+    losses = loss_curves(outcome.histories, settings.epochs)
+    losses.round(4).to_csv(folder / "losses.csv", lineterminator="\n")
+
+    gold = datasets.scored(settings)["toxicity_level"]
+    scores = score_subtasks(gold, *decide(outcome.probabilities[settings.split]))
+    return {
+        "scores": {name: None if math.isnan(value) else value for name, value in scores.items()},
+        "head_scores": outcome.head_scores,
+        "settings": settings.model_dump(mode="json"),
+        "left_out": [corpus for corpus in corpora_of(RUNS[run_name].tasks) if corpus in settings.leave_out],
+        "corpora": {corpus: _rows_used(experiment, corpus) for corpus in corpora_of(run.tasks)},
+        "steps": sum(len(history.losses) for history in outcome.histories),
+        "tokens": sum(history.tokens for history in outcome.histories),
+        "seconds": round(sum(history.seconds for history in outcome.histories), 1),
+        "hardware": str(pick_hardware(settings)),
+        "versions": versions(),
+    }
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {package: version(package) for package in PACKAGES}
+
+
+def _rows_used(experiment: Experiment, corpus: str) -> dict[str, Any]:
+    datasets, settings = experiment.datasets, experiment.settings
+    candidates, training = datasets.candidates(corpus, settings), datasets.training(corpus, settings)
+    return {
+        "training_rows": len(training),
+        "empty_after_cleaning": len(candidates) - len(training),
+        "notes": candidates.attrs.get("notes", []),
+    }
