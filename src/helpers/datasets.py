@@ -27,6 +27,9 @@ class Datasets:
     def has(self, corpus: str) -> bool:
         return has_detoxis(self.folder, "train") if corpus == "detoxis" else has_corpus(self.folder, corpus)
 
+    def has_test_labels(self) -> bool:
+        return has_detoxis(self.folder, "gold")
+
     def comments(self, part: str) -> pd.DataFrame:
         """Every DETOXIS comment of the part `train`, `test` or `gold`."""
         if part not in self._cleaned:
@@ -49,7 +52,7 @@ class Datasets:
         """Score on the test set if its labels are here, else on held-out articles."""
         if settings.split != "auto":
             return settings.split
-        return "validation" if self.has("detoxis") and not has_detoxis(self.folder, "gold") else "test"
+        return "validation" if self.has("detoxis") and not self.has_test_labels() else "test"
 
     def candidates(self, corpus: str, settings: Settings) -> pd.DataFrame:
         """A corpus's rows that are not held out."""

@@ -15,7 +15,7 @@ from helpers.predictions import predict
 from helpers.pretrained import Pretrained
 from helpers.runs import Task, corpora_of
 from helpers.settings import Settings
-from helpers.training import Checkpoint, Diverged, History, fit
+from helpers.training import Checkpoint, History, diverged, fit
 
 LOSS_POINTS = 30  # along each task's stored loss curve
 
@@ -55,7 +55,7 @@ class Experiment:
     def predict(self, model: MultiTaskModel, rows: pd.DataFrame, tasks: Sequence[Task]) -> dict[str, np.ndarray]:
         probabilities = predict(model, self._tokenize(rows), tasks, pick_hardware(self.settings))
         if not all(np.isfinite(values).all() for values in probabilities.values()):
-            raise Diverged(self.title)
+            raise diverged(self.title)
         return probabilities
 
     def run(self, models: Sequence[Sequence[Task]], checkpoint_of: Callable[[int], Checkpoint]) -> Outcome:

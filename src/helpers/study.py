@@ -1,13 +1,9 @@
 """A study: one profile's data, encoder and settings. It trains a run, or finds it already stored."""
 
-import inspect
-import io
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import pandas as pd
 
 from helpers.corpora import remedy
 from helpers.datasets import Datasets
@@ -17,7 +13,7 @@ from helpers.settings import as_list, parse_settings, profile_named, unknown_nam
 from helpers.tools import places
 from helpers.tools.results import Result, write_summary
 from helpers.tools.revisions import revision_of
-from helpers.tools.store import Step, Store, Stored, digest
+from helpers.tools.store import Step, Store
 
 if TYPE_CHECKING:  # replaying stored steps should not wait for torch to load
     from helpers.experiment import Experiment
@@ -72,6 +68,30 @@ class Study:
             "settings": settings or {},
         }
 
+    @property
+    def data_caption(self) -> str:
+        return "The model-written sample: not findings." if self.is_sample else "Data: the real corpora."
+
+    @property
+    def caption(self) -> str:
+        """Where a score comes from, for the foot of a figure or a table."""
+        return (
+            f"{self.data_caption} Scored on {self.settings.split}. Encoder: {self.encoder.rpartition('/')[2]}. "
+            f"Seeds: {', '.join(map(str, self.seeds))}." + "".join(f" {limit}" for limit in self._limits())
+        )
+
+    def describe(self) -> str:
+        lines = [f"Profile {self.profile.name}, encoder {self.encoder}, seeds: {len(self.seeds)}.", self.data_caption]
+        if self.settings.split == "validation":
+            reason = "" if self.datasets.has_test_labels() else "There are no test labels. "
+            lines.append(f"{reason}Scores are on held-out training articles, so they do not compare with the paper's.")
+        return "\n".join(lines + self._limits())
+
+    def _limits(self) -> list[str]:
+        cap, left_out = self.settings.auxiliary_cap, self.settings.leave_out
+        limits = [f"At most {cap:,} texts per auxiliary corpus and epoch."] if cap else []
+        return limits + ([f"Left out: {', '.join(left_out)}."] if left_out else [])
+
     def run_named(self, name: str) -> Run:
         """A run as this study trains it: without the corpora that the settings leave out."""
         return RUNS[name].without(self.settings.leave_out)
@@ -98,36 +118,16 @@ class Study:
         )
         return Result(stored.folder, stored.computed_now)
 
+    def finished(self) -> dict[str, list[Result]]:
+        """Whatever is stored already. It trains nothing."""
+        runs = {name: [found for seed in self.seeds if (found := self.stored(name, seed))] for name in self.runs}
+        return {name: results for name, results in runs.items() if results}
+
     def pending(self, runs: Iterable[str] | None = None) -> list[tuple[str, int]]:
         """The runs and seeds that are still to train. It stops here, before any of them, if one lacks a corpus."""
         jobs = [(run, seed) for seed in self.seeds for run in runs or self.runs if not self.stored(run, seed)]
         self.require(corpora_of(task for run, _ in jobs for task in self.run_named(run).tasks))
         return jobs
-
-    def table(self, compute: Callable[..., pd.DataFrame], *sources: str, **results: list[Result]) -> Stored:
-        """Store the table that `compute` makes from restricted data, or find it stored.
-
-        A source is `train`, `scored` or an auxiliary corpus. `compute` gets their cleaned tables, then `results`.
-        """
-        corpora = [source if source in AUXILIARY else "detoxis" for source in sources]
-        recipe = {
-            "profile": self.profile.name,
-            "code": digest(inspect.getsource(compute).strip()),
-            "sources": sources,
-            "split": [self.settings.split, self.settings.validation_articles],
-            "results": {name: [result.folder.name for result in group] for name, group in results.items()},
-        }
-        step = Step(f"tables/{compute.__name__.strip('<>')}", recipe, self._hashes(corpora))
-        if found := self.store.find(step):
-            return found
-        self.require(corpora)
-
-        def write(folder: Path, _scratch: Path) -> dict[str, Any]:
-            table = compute(*map(self._source, sources), **results)
-            (folder / "table.json").write_text(table.to_json(orient="table", indent=1), encoding="utf-8")
-            return {}
-
-        return self.store.make(step, write)
 
     @cached_property
     def pretrained(self) -> "Pretrained":
@@ -178,23 +178,15 @@ class Study:
 
     def _run_step(self, run: str, seed: int) -> Step:
         corpora = corpora_of(self.run_named(run).tasks)
-        inputs = self._hashes(corpora)
+        inputs = self.hashes(corpora)
         if len(inputs) == len(corpora) and self.revision:  # without the corpora, a new encoder could redo nothing
             inputs["encoder_revision"] = self.revision
         return Step(f"runs/{run}/seed{seed}", self.recipe(run, seed), inputs)
 
-    def _hashes(self, corpora: list[str]) -> dict[str, str]:
+    def hashes(self, corpora: list[str]) -> dict[str, str]:
+        """The hash of each of these corpora that is at hand."""
         at_hand = [] if self.replays else filter(self.datasets.has, corpora)
         return {corpus: self.datasets.fingerprint(corpus, self.settings) for corpus in at_hand}
-
-    def _source(self, name: str) -> pd.DataFrame:
-        if name == "train":
-            return self.datasets.candidates("detoxis", self.settings).copy()
-        return (self.datasets.scored(self.settings) if name == "scored" else self.datasets.auxiliary(name)).copy()
-
-
-def read_table(stored: Stored) -> pd.DataFrame:
-    return pd.read_json(io.StringIO((stored.folder / "table.json").read_text(encoding="utf-8")), orient="table")
 
 
 def _absolute(path: str | Path) -> Path:

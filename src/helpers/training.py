@@ -98,14 +98,13 @@ def _resume(optimizer: Optimizer, checkpoint: Checkpoint | None) -> History:
 def _read_losses(steps: list[dict[str, Tensor]], title: str) -> list[dict[str, float]]:
     values = torch.stack([loss for losses in steps for loss in losses.values()]).cpu()
     if not values.isfinite().all():
-        raise Diverged(title)
+        raise diverged(title)
     numbers = iter(values.tolist())
     return [{task: next(numbers) for task in losses} for losses in steps]
 
 
-class Diverged(UserError):
-    def __str__(self) -> str:
-        return (
-            f"{self.args[0]}: the loss or the outputs are no longer finite, so nothing was stored. "
-            "Lower learning_rate, or try precision=fp32."
-        )
+def diverged(title: str) -> UserError:
+    return UserError(
+        f"{title}: the loss or the outputs are no longer finite, so nothing was stored. "
+        "Lower learning_rate, or try precision=fp32."
+    )

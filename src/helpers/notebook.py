@@ -1,0 +1,102 @@
+"""What every notebook starts with: a study made from its parameters, which says what it reuses and what it computes."""
+
+import ast
+import inspect
+import io
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from IPython.display import Markdown, display
+
+from helpers import figures
+from helpers.analysis import Runs
+from helpers.errors import UserError
+from helpers.runs import AUXILIARY
+from helpers.settings import unknown_name
+from helpers.study import Study
+from helpers.tools.store import Step, digest
+
+PARAMETERS = tuple(inspect.signature(Study).parameters)
+
+
+class NotebookStudy(Study):
+    def load(self, *names: str) -> Runs:
+        """Every seed of these runs, trained now unless it is stored. Runs that `runs` does not list are passed over."""
+        chosen = [name for name in names if name in self.runs]
+        if not chosen:
+            raise UserError(f"This notebook shows the runs {', '.join(names)}. Add one of them to `runs`.")
+        self.pending(chosen)
+        runs: Runs = {name: [] for name in chosen}
+        for seed in self.seeds:
+            for name in chosen:
+                runs[name].append(result := self.result(name, seed))
+                took = f"{result.record['seconds'] / 60:.1f} min on {result.record['hardware']}"
+                print(f"Run {name}, seed {seed}: {'computed' if result.computed_now else 'reused'} (trained in {took})")
+        return runs
+
+    def table(
+        self, compute: Callable[..., pd.DataFrame], *sources: str, runs: Runs | None = None, **options: Any
+    ) -> pd.DataFrame:
+        """The table that `compute` makes from restricted data: stored, so that it replays without that data.
+
+        A source is `train`, `scored` or an auxiliary corpus. `compute` gets their cleaned tables, then any `runs`
+        and `options`. Editing `compute`, or changing what it gets, makes it a new step.
+        """
+        corpora = [source if source in AUXILIARY else "detoxis" for source in sources]
+        recipe = {
+            "profile": self.profile.name,
+            "code": digest(inspect.getsource(compute).strip()),
+            "sources": sources,
+            "options": options,
+            "split": [self.settings.split, self.settings.validation_articles],
+            "runs": [result.folder.name for results in (runs or {}).values() for result in results],
+        }
+        step = Step(f"tables/{compute.__name__.strip('<>')}", recipe, self.hashes(corpora))
+
+        def write(folder: Path, _scratch: Path) -> dict[str, Any]:
+            table = compute(*map(self._source, sources), *([runs] if runs else []), **options)
+            (folder / "table.json").write_text(table.to_json(orient="table", indent=1), encoding="utf-8")
+            return {"columns": table.columns.name}
+
+        if not (stored := self.store.find(step)):
+            self.require(corpora)
+            stored = self.store.make(step, write)
+        print(f"Table {compute.__name__}: {'computed' if stored.computed_now else 'reused'}")
+        text = (stored.folder / "table.json").read_text(encoding="utf-8")
+        return pd.read_json(io.StringIO(text), orient="table").rename_axis(columns=stored.record["columns"])
+
+    def conclude(self, text: str) -> None:
+        say(text + ("\n\n*These scores come from the sample, so they are not findings.*" if self.is_sample else ""))
+
+    def _source(self, name: str) -> pd.DataFrame:
+        if name == "train":
+            return self.datasets.candidates("detoxis", self.settings).copy()
+        return (self.datasets.scored(self.settings) if name == "scored" else self.datasets.auxiliary(name)).copy()
+
+
+def open_study(namespace: dict[str, Any]) -> NotebookStudy:
+    """Make the study from the `parameters` cell, given the notebook's `globals()`."""
+    # papermill only warns of a misspelt parameter, and then runs for hours with the default.
+    for cell in namespace.get("In", []):
+        if cell.startswith("# Parameters\n"):
+            assigned = (node for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name))
+            for name in assigned:
+                if isinstance(name.ctx, ast.Store) and name.id not in PARAMETERS:
+                    raise unknown_name("parameter", name.id, PARAMETERS)
+    study = NotebookStudy(**{name: namespace[name] for name in PARAMETERS})
+    figures.use_style()
+    pd.set_option("display.precision", 3, "display.max_colwidth", 120)
+    print(study.describe())
+    return study
+
+
+def say(text: str) -> None:
+    display(Markdown(text))
+
+
+def source(*objects: Any) -> None:
+    """Show the real code, so that the notebook never holds a second copy of it."""
+    say("```python\n" + "\n\n".join(textwrap.dedent(inspect.getsource(item)) for item in objects) + "```")

@@ -1,0 +1,68 @@
+"""`detoxis study`: check everything, then execute the notebooks through papermill."""
+
+import logging
+import sys
+import time
+from pathlib import Path
+
+import papermill
+from nbclient.exceptions import DeadKernelError
+
+from helpers.analysis import score_table
+from helpers.errors import UserError
+from helpers.study import Study
+from helpers.tools import places
+from helpers.tools.files import atomically
+
+# The runs that a notebook is about. It is skipped if none of them is chosen.
+RUNS_OF = {"04": {"1"}, "05": {"features", "2"}, "06": {"3"}, "07": {"4"}, "08": {"5"}}
+
+
+def run_study(study: Study, scheduler: str | None = None) -> None:
+    started = time.monotonic()
+    print(study.describe(), flush=True)
+    jobs = study.pending()
+    print(f"Runs to train: {len(jobs)}. Stored already: {len(study.runs) * len(study.seeds) - len(jobs)}.", flush=True)
+    if jobs and scheduler:
+        from helpers.tools.cluster import train_on_cluster
+
+        train_on_cluster(study, jobs, scheduler)
+    elif jobs:
+        from helpers.tools.estimate import estimate
+
+        print(estimate(study, jobs), flush=True)
+
+    # The overview goes last, since it shows what the others found.
+    overview, *others = sorted(places.NOTEBOOKS.glob("0*.ipynb"))
+    for notebook in [*others, overview]:
+        if RUNS_OF.get(notebook.name[:2], set(study.runs)) & set(study.runs):
+            print(f"Notebook {notebook.stem}", flush=True)
+            execute(notebook, study)
+
+    table = score_table(study.finished()).round(4).to_string()
+    print(f"\n{table}\n{study.caption}\n\nDone in {(time.monotonic() - started) / 60:.1f} min.")
+    print(f"Notebooks: {study.out / 'notebooks'}\nSummary: {study.store.root / 'summary.csv'}")
+
+
+def execute(notebook: Path, study: Study) -> None:
+    """A notebook that fails leaves its earlier copy as it was. Progress bars reach the terminal through stderr."""
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    with atomically(study.out / "notebooks" / notebook.name, drafts=study.out / ".work") as draft:
+        try:
+            papermill.execute_notebook(
+                notebook,
+                draft,
+                study.arguments,
+                request_save_on_cell_execute=False,
+                progress_bar=False,
+                stderr_file=sys.stderr,
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename == UserError.__name__:
+                raise UserError(error.evalue) from None
+            raise
+        except DeadKernelError:
+            raise UserError(
+                f"The kernel of {notebook.name} was stopped, by you or for lack of memory. "
+                "Repeat the command to go on from the last checkpoint."
+            ) from None

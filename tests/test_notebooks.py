@@ -1,0 +1,83 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import matplotlib
+import nbformat
+import pandas as pd
+import papermill
+import pytest
+from conftest import ROOT
+from IPython.core.interactiveshell import InteractiveShell
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("0*.ipynb"))
+
+
+def run_here(path, **parameters):
+    """Every cell, then the exercises' solutions if the parameters are the defaults. It spares a kernel's start."""
+    matplotlib.use("agg")
+    shell = InteractiveShell.instance()
+    shell.reset()
+    cells = nbformat.read(path, 4).cells
+    for cell in cells:
+        if cell.cell_type == "code":
+            shell.run_cell(cell.source, store_history=True).raise_error()
+            if "parameters" in cell.metadata.get("tags", []):
+                shell.push(parameters)
+    solutions = re.findall(r"```python\n(.*?)```", "".join(cell.source for cell in cells), re.DOTALL)
+    for solution in [] if parameters else solutions:
+        shell.run_cell(solution).raise_error()
+    matplotlib.pyplot.close("all")
+    return shell.user_ns, solutions
+
+
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
+@pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
+def test_the_solutions_run(path):
+    assert len(run_here(path)[1]) >= 2
+
+
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
+@pytest.mark.parametrize(("number", "run"), [(2, "1"), (5, "1"), (5, "2"), (6, "3"), (7, "4"), (8, "5"), (9, "3")])
+def test_a_notebook_runs_alone_with_one_run_and_no_test_labels(tiny, data, tmp_path, number, run):
+    (data / "detoxis" / "test_gold.csv").unlink()
+    settings = {"epochs": 1, "max_length": 16}
+    names, _ = run_here(
+        NOTEBOOKS[number], profile="demo", encoder=tiny, data=data, out=tmp_path, runs=run, seeds=2, settings=settings
+    )
+    assert names["study"].settings.split == "validation"
+    assert [len(results) for results in names["study"].finished().values()] == ([] if number == 2 else [2])
+
+
+def test_the_study_runs_through_papermill_from_any_folder(detoxis, tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    error, printed = detoxis("study", "--encoder", tiny, "--out", "out", "--set", "epochs=1", "--set", "max_length=16")
+    assert error is None
+    assert "will take about" in printed and "not findings" in printed
+    assert list(pd.read_csv("out/summary.csv")["run"]) == ["1", "features", "2", "3", "4", "5"]
+    executed = sorted((tmp_path / "out" / "notebooks").iterdir())
+    assert [path.name for path in executed] == [path.name for path in NOTEBOOKS]
+    assert all("not findings" in path.read_text() and "image/png" in path.read_text() for path in executed)
+    assert "Run 3, seed 1: computed" in executed[6].read_text() and "Run 2, seed 1: reused" in executed[6].read_text()
+
+
+def test_a_misspelt_papermill_parameter_stops_the_notebook(tmp_path):
+    with pytest.raises(papermill.PapermillExecutionError, match="Did you mean 'profile'"):
+        papermill.execute_notebook(NOTEBOOKS[4], tmp_path / "out.ipynb", {"profil": "demo"}, progress_bar=False)
+
+
+def test_nbval_fails_when_a_stored_score_changes(tmp_path):
+    for folder in ("src", "results", "notebooks"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for path in tmp_path.glob("results/runs/3/*/record.json"):
+        record = json.loads(path.read_text())
+        record["scores"]["cem"] += 0.002
+        path.write_text(json.dumps(record))
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "notebooks/06_run3_polarity.ipynb"]
+    command += ["--nbval-sanitize-with", ROOT / "tests" / "nbval.cfg"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+    report = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+    assert "1 failed" in report and "mismatch" in report
