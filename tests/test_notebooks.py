@@ -41,7 +41,7 @@ def test_the_solutions_run(path):
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
-@pytest.mark.parametrize(("number", "run"), [(2, "1"), (5, "1"), (5, "2"), (6, "3"), (7, "4"), (8, "5"), (9, "3")])
+@pytest.mark.parametrize(("number", "run"), [(2, "1"), (5, "2"), (6, "3"), (7, "4"), (8, "5"), (9, "3")])
 def test_a_notebook_runs_alone_with_one_run_and_no_test_labels(tiny, data, tmp_path, number, run):
     (data / "detoxis" / "test_gold.csv").unlink()
     settings = {"epochs": 1, "max_length": 16}

@@ -24,7 +24,7 @@ def start(study):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
 
 
-def checkpoints(study, pattern="*.pt"):
+def checkpoints(study, pattern="model*.pt"):
     return list((study.out / ".work").glob(f"*/checkpoints/{pattern}"))
 
 

@@ -123,7 +123,7 @@ def test_what_a_recipe_learns_changes_only_with_the_training_version(tiny):
     """If this fails, stored runs no longer stand for today's code: raise TRAINING_VERSION, then update the values."""
     _, history = trained(tiny, Settings(learning_rate=1e-3, dropout=0.1, auxiliary_cap=20))
     totals = [sum(losses.values()) for losses in history.losses[-4:]]
-    assert (TRAINING_VERSION, totals) == (1, pytest.approx([0, 0, 0, 0], abs=2e-4))
+    assert (TRAINING_VERSION, totals) == (1, pytest.approx([0.64558, 0.64955, 2.03629, 1.98958], abs=2e-4))
 
 
 def rows_of(draws, corpus):

@@ -23,11 +23,11 @@ PARAMETERS = tuple(inspect.signature(Study).parameters)
 
 
 class NotebookStudy(Study):
-    def load(self, *names: str) -> Runs:
-        """Every seed of these runs, trained now unless it is stored. Runs that `runs` does not list are passed over."""
-        chosen = [name for name in names if name in self.runs]
-        if not chosen:
-            raise UserError(f"This notebook shows the runs {', '.join(names)}. Add one of them to `runs`.")
+    def load(self, *names: str, beside: str | None = None) -> Runs:
+        """Every seed of these runs and of one to compare with, trained unless stored. The parameter `runs` can veto."""
+        if not set(names) & set(self.runs):
+            raise UserError(f"This notebook is about run {' and '.join(names)}, which `runs` leaves out.")
+        chosen = [name for name in self.runs if name in (beside, *names)]
         self.pending(chosen)
         runs: Runs = {name: [] for name in chosen}
         for seed in self.seeds:

@@ -29,7 +29,7 @@ class CheckpointFile:
         self.saved_at = time.monotonic()
 
     def load(self) -> dict[str, Any] | None:
-        for draft in self.path.parent.glob(".*.partial"):  # left by a process that was killed while saving
+        for draft in self.path.parent.glob(".partial-*"):  # left by a process that was killed while saving
             remove(draft)
         self.saved_at = time.monotonic()
         if not self.path.exists():

@@ -28,7 +28,7 @@ def writing(path: Path) -> Iterator[None]:
 @contextmanager
 def atomically(path: Path, drafts: Path | None = None) -> Iterator[Path]:
     """Yield a name at which to write a file or a folder. It becomes `path` only once it is whole and on the disk."""
-    draft = (drafts or path.parent) / f".{path.name}.{secrets.token_hex(4)}.partial"
+    draft = (drafts or path.parent) / f".partial-{secrets.token_hex(4)}-{path.name}"
     with writing(path):
         for folder in (path.parent, draft.parent):
             folder.mkdir(parents=True, exist_ok=True)
