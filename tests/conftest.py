@@ -60,3 +60,12 @@ def detoxis(monkeypatch, capsys):
         return ending.value.code or None, capsys.readouterr().out
 
     return run
+
+
+@pytest.fixture(scope="session")
+def saved(tiny, tmp_path_factory):
+    """A model folder, and the predictor as it was before saving."""
+    from helpers.predictor.building import train_model
+
+    folder = tmp_path_factory.mktemp("models") / "model"
+    return folder, train_model(folder, encoder=tiny, settings={"learning_rate": 3e-3, "max_length": 128})

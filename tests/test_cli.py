@@ -26,7 +26,7 @@ def cut_in_half(path):
         (["--set", "epochs"], None, "KEY=VALUE"),
         (["--set", "learning_rate=nan"], None, "learning_rate cannot be"),
         (["--set", "leave_out=detoxis"], None, "'detoxis' is not one of hateval"),
-        (["--set", "task_weights.insults=2"], None, "'insults' is not one of"),
+        (["--set", "task_weights.insults=2"], None, "no task 'insults'"),
         (["--set", "max_length=600"], None, "max_length cannot be 600"),
         (["--set", "device=tpu"], None, "device cannot be 'tpu'"),
         (["--set", "split=validation", "--set", "validation_articles=99"], None, "Cannot hold out the articles 99"),

@@ -13,6 +13,7 @@ from helpers.batches import pack
 from helpers.encoder import add_dropped
 from helpers.errors import UserError
 from helpers.hardware import pick_hardware
+from helpers.layouts import stock_name
 from helpers.model import MultiTaskModel, task_loss
 from helpers.pretrained import Pretrained
 from helpers.runs import DETOXIS, LEVEL
@@ -35,7 +36,7 @@ def test_packed_and_padded_batches_give_the_same_outputs_and_gradients(family, m
     packed.backward(direction)
     padded.backward(direction)
     for name, weight in ours.named_parameters():
-        expected = stock.get_parameter(pretrained.stock_name(name)).grad
+        expected = stock.get_parameter(stock_name(name, family)).grad
         torch.testing.assert_close(weight.grad, expected, atol=1e-4, rtol=1e-4, msg=name)
 
 

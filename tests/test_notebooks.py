@@ -17,7 +17,7 @@ NOTEBOOKS = sorted((ROOT / "notebooks").glob("0*.ipynb"))
 
 
 def run_here(path, **parameters):
-    """Every cell, then the exercises' solutions if the parameters are the defaults. It spares a kernel's start."""
+    """Every cell, then the exercises' solutions unless runs are left out. It spares a kernel's start."""
     matplotlib.use("agg")
     shell = InteractiveShell.instance()
     shell.reset()
@@ -28,7 +28,7 @@ def run_here(path, **parameters):
             if "parameters" in cell.metadata.get("tags", []):
                 shell.push(parameters)
     solutions = re.findall(r"```python\n(.*?)```", "".join(cell.source for cell in cells), re.DOTALL)
-    for solution in [] if parameters else solutions:
+    for solution in [] if "runs" in parameters else solutions:
         shell.run_cell(solution).raise_error()
     matplotlib.pyplot.close("all")
     return shell.user_ns, solutions
@@ -50,6 +50,12 @@ def test_a_notebook_runs_alone_with_one_run_and_no_test_labels(tiny, data, tmp_p
     )
     assert names["study"].settings.split == "validation"
     assert [len(results) for results in names["study"].finished().values()] == ([] if number == 2 else [2])
+
+
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
+def test_the_notebook_on_users_own_comments_runs_with_its_solutions(tiny):
+    names, _ = run_here(ROOT / "notebooks" / "13_your_own_comments.ipynb", encoder=tiny, settings={"epochs": 1})
+    assert names["scores"]["p_toxic"].notna().tolist() == [True, True, True, False]
 
 
 def test_the_study_runs_through_papermill_from_any_folder(detoxis, tiny, tmp_path, monkeypatch):

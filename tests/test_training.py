@@ -9,6 +9,7 @@ from tiny_encoders import random_texts, stock_vectors
 from helpers.batches import Examples, draw_epoch
 from helpers.errors import UserError
 from helpers.hardware import Hardware, pick_hardware
+from helpers.layouts import stock_weights
 from helpers.model import MultiTaskModel, new_head
 from helpers.optimizer import Optimizer
 from helpers.predictions import predict
@@ -61,7 +62,7 @@ def test_it_learns_what_the_stock_padded_model_and_torchs_adamw_learn(tiny):
         optimizer.zero_grad()
 
     torch.testing.assert_close(ours.heads.state_dict(), heads.state_dict(), atol=1e-5, rtol=0)
-    for name, weight in Pretrained(str(tiny)).stock_weights(ours.encoder).items():
+    for name, weight in stock_weights(ours.encoder, "bert").items():
         if not name.endswith("key.bias"):  # it has no effect, so its gradient is only rounding noise
             torch.testing.assert_close(weight, stock.get_parameter(name), atol=5e-5, rtol=0, msg=name)
 

@@ -62,8 +62,8 @@ def differences(scored: pd.DataFrame, runs: Runs) -> pd.DataFrame:
 def in_words(gains: pd.DataFrame) -> str:
     """A sentence for each row of `differences`."""
     lines = [
-        f"- Run {row.comparison}: {row.metric.upper()} changes by **{row.gain:+.3f}** (from {row.low:+.3f} to "
-        f"{row.high:+.3f}), which is {'within' if row.low <= 0 <= row.high else 'more than'} the noise."
+        f"- Run {row.comparison.replace('−', 'against run')}: {row.metric.upper()} **{row.gain:+.3f}**, in an interval "
+        f"from {row.low:+.3f} to {row.high:+.3f}, which {'includes' if row.low <= 0 <= row.high else 'excludes'} zero."
         for row in gains.itertuples()
     ]
     return "\n".join(lines) or "No other run was chosen, so there is nothing to compare with."

@@ -55,8 +55,7 @@ def draw_epoch(corpora: Sequence[Examples], settings: Settings, seed: int, epoch
     """Cut each corpus into random batches, then shuffle them all: a corpus gets steps in proportion to its size."""
     draws = []
     for examples in corpora:
-        is_target = examples.corpus == "detoxis"
-        cap = None if is_target else settings.auxiliary_cap
+        cap = None if examples is corpora[0] else settings.auxiliary_cap  # the first corpus is the target
         tasks = tuple(examples.labels)
         passes = [(task,) for task in tasks] if settings.detoxis_heads == "separate" else [tasks]
         stream = random_stream(seed, "rows", examples.corpus, epoch)

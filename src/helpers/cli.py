@@ -61,6 +61,38 @@ def show_data(
 
 
 @app.command()
+def train(
+    save: Annotated[Path, typer.Option(metavar="MODEL", help="A new folder for the model.")],
+    run: Annotated[str | None, typer.Option(help="features, 2, 3, 4 or 5. Default: features.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N")] = 1,
+    profile: Profile = "demo",
+    data: Data = None,
+    encoder: Encoder = None,
+    changes: Changes = None,
+) -> None:
+    """Train one model, calibrate it and save it. Repeat the command to go on after an interruption."""
+    from helpers.predictor.building import train_model
+
+    train_model(save, run, seed, profile, data, encoder, parse_changes(changes))
+    print(f"Saved in {save}. Its README.md is the model card.")
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, typer.Argument(help="A folder that `detoxis train` made.")],
+    file: Annotated[str, typer.Argument(help="CSV, TSV, xlsx, JSON Lines or plain lines; - is standard input.")],
+    out: Annotated[Path | None, typer.Option("-o", "--out", help="A .csv, .tsv, .xlsx or .jsonl file.")] = None,
+    column: Annotated[str | None, typer.Option(metavar="NAME", help="The column that holds the text.")] = None,
+    precision: Annotated[str, typer.Option(help="auto, or fp32 for slower and exact arithmetic.")] = "auto",
+) -> None:
+    """Score a file of comments. Without -o, the result is CSV on standard output."""
+    from helpers import load_model
+    from helpers.tools.file_scoring import score_file
+
+    score_file(lambda: load_model(model, precision=precision), file, out, column)
+
+
+@app.command()
 def evaluate(
     gold: Annotated[Path, typer.Argument(help="An index<TAB>label file, or a labelled DETOXIS CSV.")],
     predictions: Annotated[Path, typer.Argument(help="An index<TAB>label file.")],

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.corpora import has_corpus, has_detoxis, read_auxiliary, read_detoxis
+from helpers.corpora.own import read_declarations
 from helpers.errors import UserError
-from helpers.preprocessing import clean_comment, clean_social
+from helpers.preprocessing import CLEANERS, clean_comment
+from helpers.runs import Task
 from helpers.settings import Settings
 
 # In the real training set these hold a quarter of the comments, and are about as toxic as the test set.
@@ -19,13 +21,22 @@ MOST_HELD_OUT = 500
 class Datasets:
     """A data folder. Each corpus is read and cleaned once. Its tables have a `text` column, and one for each task."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, own_corpora: Path | None = None) -> None:
         self.folder = folder
+        self.own = read_declarations(own_corpora) if own_corpora else {}
         self._cleaned: dict[str, pd.DataFrame] = {}
         self._fingerprints: dict[tuple, str] = {}
 
     def has(self, corpus: str) -> bool:
-        return has_detoxis(self.folder, "train") if corpus == "detoxis" else has_corpus(self.folder, corpus)
+        if corpus == "detoxis":
+            return has_detoxis(self.folder, "train")
+        return corpus in self.own or has_corpus(self.folder, corpus)
+
+    def own_tasks(self, role: str) -> list[Task]:
+        return [task for corpus in self.own.values() if corpus.role == role for task in corpus.tasks]
+
+    def cleaning(self, corpus: str) -> str:
+        return self.own[corpus].cleaning if corpus in self.own else "comment" if corpus == "detoxis" else "social"
 
     def has_test_labels(self) -> bool:
         return has_detoxis(self.folder, "gold")
@@ -38,15 +49,25 @@ class Datasets:
         return self._cleaned[part]
 
     def auxiliary(self, corpus: str) -> pd.DataFrame:
-        """Every row of an auxiliary corpus. The `held_out` ones, the same for all seeds, score its head."""
+        """Every row of any other corpus. The `held_out` ones, the same for all seeds, score its heads."""
         if corpus not in self._cleaned:
-            rows = read_auxiliary(self.folder, corpus)
-            # RandomState, unlike default_rng, promises the same draws in every NumPy version.
-            rank = np.random.RandomState(0).permutation(len(rows))
-            held_out = rank < min(len(rows) // 10, MOST_HELD_OUT)
-            cleaned = rows.assign(raw=rows["text"], text=rows["text"].map(clean_social), held_out=held_out)
-            self._cleaned[corpus] = cleaned.rename(columns={"label": corpus})
+            if corpus in self.own:
+                rows = self.own[corpus].read()
+            else:
+                rows = read_auxiliary(self.folder, corpus).rename(columns={"label": corpus})
+            wanted = len(rows) // 5 if self._is_own_target(corpus) else min(len(rows) // 10, MOST_HELD_OUT)
+            text = rows["text"].map(CLEANERS[self.cleaning(corpus)])
+            self._cleaned[corpus] = rows.assign(raw=rows["text"], text=text, held_out=_hold_out(rows, wanted))
         return self._cleaned[corpus]
+
+    def held_out(self, corpus: str, settings: Settings) -> pd.DataFrame:
+        """A target's rows for validation, with each text as it was written in `raw`."""
+        if corpus == "detoxis":
+            return self.scored(settings).rename(columns={"comment": "raw"})
+        rows = self.auxiliary(corpus).query("held_out")
+        if (rows[self.own[corpus].tasks[0].name] < 0).all():
+            raise UserError(f"{corpus} has too few labelled rows or groups to hold some out. Set calibrate=false.")
+        return rows
 
     def choose_split(self, settings: Settings) -> str:
         """Score on the test set if its labels are here, else on held-out articles."""
@@ -56,6 +77,8 @@ class Datasets:
 
     def candidates(self, corpus: str, settings: Settings) -> pd.DataFrame:
         """A corpus's rows that are not held out."""
+        if self._is_own_target(corpus) and settings.split != "validation":
+            return self.auxiliary(corpus)
         if corpus != "detoxis":
             return self.auxiliary(corpus).query("not held_out")
         comments = self.comments("train")
@@ -89,10 +112,11 @@ class Datasets:
                 tables = [self.candidates(corpus, settings), self.scored(settings), *self.to_predict(settings).values()]
             else:
                 tables = [self.auxiliary(corpus)]
-            cleaned = [table.drop(columns=["comment", "raw"], errors="ignore") for table in tables]
-            text = "".join(table.to_csv(index=False, lineterminator="\n") for table in cleaned)
-            self._fingerprints[key] = hashlib.sha256(text.encode()).hexdigest()[:16]
+            self._fingerprints[key] = hash_tables(tables)
         return self._fingerprints[key]
+
+    def _is_own_target(self, corpus: str) -> bool:
+        return corpus in self.own and self.own[corpus].role == "target"
 
     def _in_validation(self, settings: Settings) -> pd.Series:
         article = self.comments("train")["article"]
@@ -105,3 +129,18 @@ class Datasets:
                 f"the training set's: {', '.join(present)}."
             )
         return article.isin(chosen)
+
+
+def hash_tables(tables: list[pd.DataFrame]) -> str:
+    cleaned = [table.drop(columns=["comment", "raw"], errors="ignore") for table in tables]
+    text = "".join(table.to_csv(index=False, lineterminator="\n") for table in cleaned)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _hold_out(rows: pd.DataFrame, wanted: int) -> np.ndarray:
+    """Whole groups in a fixed random order, until `wanted` rows are reached, but never every group."""
+    group = pd.factorize(rows["group"])[0] if "group" in rows else np.arange(len(rows))
+    # RandomState, unlike default_rng, promises the same draws in every NumPy version.
+    rank = np.random.RandomState(0).permutation(group.max() + 1)[group]
+    sizes = np.bincount(rank)
+    return ((sizes.cumsum() - sizes)[rank] < wanted) & (rank < rank.max())

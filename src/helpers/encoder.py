@@ -86,6 +86,9 @@ class Encoder(nn.Module):
             hidden = layer(hidden, batch, dropout, first_tokens_only=layer is self.layers[-1])
         return hidden
 
+    def linears(self) -> list[nn.Linear]:
+        return [module for module in self.modules() if isinstance(module, nn.Linear)]
+
     @contextmanager
     def only_words(self, token_ids: Tensor) -> Iterator[None]:
         """Show the optimiser just these rows of the vocabulary, and write them back afterwards.

@@ -83,12 +83,13 @@ class Experiment:
         return self.pretrained.tokenize(rows["text"].tolist(), self.settings.max_length)
 
 
-def score_head(labels: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
+def score_head(labels: np.ndarray, probabilities: np.ndarray, answers: np.ndarray | None = None) -> dict[str, float]:
     """How well one head does at its own task, beside what a head that ignores the text would get."""
-    labels, probabilities = labels[labels != NO_LABEL], probabilities[labels != NO_LABEL]
+    answers = probabilities.argmax(1) if answers is None else answers
+    labels, probabilities, answers = (values[labels != NO_LABEL] for values in (labels, probabilities, answers))
     if not len(labels):
         return {"rows": 0}
-    answers, commonest = probabilities.argmax(1), np.full_like(labels, np.bincount(labels).argmax())
+    commonest = np.full_like(labels, np.bincount(labels).argmax())
     scores = {
         "accuracy": (answers == labels).mean(),
         "macro_f1": f1_score(labels, answers, average="macro"),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
 from helpers import paper
 
@@ -36,11 +37,13 @@ def bars(values: pd.Series | pd.DataFrame, label: str, number: str = "{:.2f}", a
     ax = ax or plt.subplots(figsize=(7.5, 1.5 + 0.18 * len(table) * (0.6 + table.shape[1])))[1]
     table.plot.barh(ax=ax, width=0.8, legend=False)
     for container in ax.containers:
-        ax.bar_label(container, fmt=number, padding=3, fontsize=8)
+        ax.bar_label(container, fmt=number, padding=3, fontsize=8)  # type: ignore[arg-type]
     ax.invert_yaxis()
     ax.margins(x=0.12)
     ax.grid(False, axis="y")
     ax.set_xlabel(label)
+    if "%" in number:
+        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     if table.shape[1] > 1:
         ax.legend(title=table.columns.name, loc="upper left", bbox_to_anchor=(1, 1))
 

@@ -79,18 +79,20 @@ class NotebookStudy(Study):
 
 def open_study(namespace: dict[str, Any]) -> NotebookStudy:
     """Make the study from the `parameters` cell, given the notebook's `globals()`."""
-    # papermill only warns of a misspelt parameter, and then runs for hours with the default.
-    for cell in namespace.get("In", []):
-        if cell.startswith("# Parameters\n"):
-            assigned = (node for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name))
-            for name in assigned:
-                if isinstance(name.ctx, ast.Store) and name.id not in PARAMETERS:
-                    raise unknown_name("parameter", name.id, PARAMETERS)
+    check_parameters(namespace, PARAMETERS)
     study = NotebookStudy(**{name: namespace[name] for name in PARAMETERS})
     figures.use_style()
     pd.set_option("display.precision", 3, "display.max_colwidth", 120)
     print(study.describe())
     return study
+
+
+def check_parameters(namespace: dict[str, Any], known: tuple[str, ...]) -> None:
+    """papermill only warns of a misspelt parameter, and would then run for hours with the default."""
+    injected = "\n".join(cell for cell in namespace.get("In", []) if cell.startswith("# Parameters\n"))
+    for node in ast.walk(ast.parse(injected)):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id not in known:
+            raise unknown_name("parameter", node.id, known)
 
 
 def say(text: str) -> None:

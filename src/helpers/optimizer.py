@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.optim.adamw import adamw
 
 from helpers.hardware import Hardware
@@ -38,11 +38,9 @@ class Group:
 
 class Optimizer:
     def __init__(self, model: MultiTaskModel, settings: Settings, hardware: Hardware) -> None:
-        linear = {module.weight for module in model.encoder.modules() if isinstance(module, nn.Linear)}
-        matrices = [
-            Weight(parameter, hardware.dtype) for parameter in model.encoder.parameters() if parameter in linear
-        ]
-        others = [Weight(parameter) for parameter in model.encoder.parameters() if parameter not in linear]
+        matrices = [Weight(linear.weight, hardware.dtype) for linear in model.encoder.linears()]
+        taken = {matrix.parameter for matrix in matrices}
+        others = [Weight(parameter) for parameter in model.encoder.parameters() if parameter not in taken]
         heads = [Weight(parameter) for parameter in model.heads.parameters()]
         # A CPU is fastest with one matrix at a time, which then stays in its cache; a GPU, with all in one call.
         bundles = [[matrix] for matrix in matrices] if hardware.device.type == "cpu" else [matrices]
@@ -56,7 +54,7 @@ class Optimizer:
         self.loss_scale = torch.tensor(2.0**12 if self.scales_loss else 1.0, device=hardware.device)
         # The word table's gradient is large, so it is cleared after each step, not allocated again.
         self.words = model.encoder.words.weight
-        self.words.grad = torch.zeros_like(self.words)
+        self.words_gradient = self.words.grad = torch.zeros_like(self.words)
 
     def step(self, loss: Tensor, rate_factor: float) -> None:
         (loss * self.loss_scale).backward()
@@ -70,7 +68,8 @@ class Optimizer:
             if overflow is not None:  # that step was skipped: halve the scale. Otherwise double it in 2,000 steps.
                 self.loss_scale *= torch.where(overflow > 0, 0.5, 2 ** (1 / 2000))
         for weight in self.weights:
-            weight.parameter.grad = weight.parameter.grad.zero_() if weight.parameter is self.words else None
+            weight.parameter.grad = None
+        self.words.grad = self.words_gradient.zero_()
 
     def _update(self, group: Group, rate_factor: float, factor: Tensor, overflow: Tensor | None) -> None:
         weights = [weight for weight in group.weights if weight.parameter.grad is not None]  # other tasks' heads rest

@@ -12,6 +12,10 @@ class Task:
     corpus: str
     labels: tuple[str, ...] = ("0", "1")
 
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.labels == ("0", "1")
+
 
 @dataclass(frozen=True)
 class Run:

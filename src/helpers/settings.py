@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from helpers.errors import UserError
-from helpers.runs import AUXILIARY, TASKS
+from helpers.runs import AUXILIARY
 
 BETO = "dccuchile/bert-base-spanish-wwm-cased"
 XLM_R = "FacebookAI/xlm-roberta-base"
@@ -39,6 +40,9 @@ class Settings(BaseModel):
     split: Literal["auto", "test", "validation"] = "auto"
     validation_articles: tuple[str, ...] = ()
 
+    own_corpora: Path | None = None
+    calibrate: bool = True
+
     precision: Literal["auto", "fp32"] = "auto"
     device: str = "auto"
     checkpoint_minutes: float = Field(3, ge=0)
@@ -48,12 +52,11 @@ class Settings(BaseModel):
     def _as_sorted_list(cls, value: Any) -> list[str]:
         return sorted(set(as_list(value)))
 
-    @field_validator("leave_out", "task_weights")
+    @field_validator("leave_out")
     @classmethod
-    def _name_known_tasks(cls, names: Any, info: Any) -> Any:
-        known = AUXILIARY if info.field_name == "leave_out" else TASKS
-        if unknown := [name for name in names if name not in known]:
-            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
+    def _name_known_corpora(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if unknown := [name for name in names if name not in AUXILIARY]:
+            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(AUXILIARY)}")
         return names
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from helpers.corpora import remedy
 from helpers.datasets import Datasets
 from helpers.errors import UserError
-from helpers.runs import AUXILIARY, RUNS, Run, corpora_of
+from helpers.runs import AUXILIARY, RUNS, TASKS, Run, corpora_of
 from helpers.settings import as_list, parse_settings, profile_named, unknown_name
 from helpers.tools import places
 from helpers.tools.results import Result, write_summary
@@ -21,8 +21,8 @@ if TYPE_CHECKING:  # replaying stored steps should not wait for torch to load
 
 # Raise this when a change to the code makes the same recipe learn something else. A test notices such changes.
 TRAINING_VERSION = 1
-# These change where and how safely a run is trained, not what it is.
-OUTSIDE_THE_RECIPE = {"device", "checkpoint_minutes", "leave_out"}
+# These do not change what a run learns, or they show in the recipe's list of tasks.
+OUTSIDE_THE_RECIPE = {"device", "checkpoint_minutes", "leave_out", "own_corpora", "calibrate"}
 
 
 class Study:
@@ -50,9 +50,13 @@ class Study:
         if data and not folder.is_dir():
             raise UserError(f"The data folder {folder} does not exist. `detoxis data` says what belongs in it.")
         self.is_sample = folder == places.SAMPLE.resolve()
-        self.datasets = Datasets(folder)
 
         chosen = parse_settings(self.profile.settings | (settings or {}))
+        own_corpora = _absolute(chosen.own_corpora) if chosen.own_corpora else None
+        self.datasets = Datasets(folder, own_corpora)
+        tasks = [*TASKS, *(task.name for corpus in self.datasets.own.values() for task in corpus.tasks)]
+        if unknown := [name for name in chosen.task_weights if name not in tasks]:
+            raise unknown_name("task", unknown[0], tasks)
         split = "test" if self.replays and chosen.split == "auto" else self.datasets.choose_split(chosen)
         self.settings = chosen.model_copy(update={"split": split})
         self.out = _absolute(out or places.default_out(profile))
@@ -65,7 +69,7 @@ class Study:
             "encoder": self.encoder,
             "runs": self.runs,
             "seeds": len(self.seeds),
-            "settings": settings or {},
+            "settings": (settings or {}) | ({"own_corpora": str(own_corpora)} if own_corpora else {}),
         }
 
     @property
@@ -90,11 +94,13 @@ class Study:
     def _limits(self) -> list[str]:
         cap, left_out = self.settings.auxiliary_cap, self.settings.leave_out
         limits = [f"At most {cap:,} texts per auxiliary corpus and epoch."] if cap else []
+        limits += [f"Added: {', '.join(self.datasets.own)}."] if self.datasets.own else []
         return limits + ([f"Left out: {', '.join(left_out)}."] if left_out else [])
 
     def run_named(self, name: str) -> Run:
-        """A run as this study trains it: without the corpora that the settings leave out."""
-        return RUNS[name].without(self.settings.leave_out)
+        """A run as this study trains it: less the corpora left out and, unless it is run 1, with the user's own."""
+        run = RUNS[name].without(self.settings.leave_out)
+        return run if len(run.models) > 1 else Run(run.title, ((*run.tasks, *self.datasets.own_tasks("auxiliary")),))
 
     @property
     def auxiliary_corpora(self) -> list[str]:
@@ -114,7 +120,7 @@ class Study:
 
         experiment = self.experiment(seed, f"Run {run}, seed {seed}")
         stored = self.store.make(
-            self._run_step(run, seed), lambda *folders: train_and_record(experiment, run, *folders)
+            self._run_step(run, seed), lambda *folders: train_and_record(experiment, self.run_named(run), run, *folders)
         )
         return Result(stored.folder, stored.computed_now)
 
@@ -163,11 +169,12 @@ class Study:
     def recipe(self, run: str, seed: int) -> dict[str, Any]:
         """Settings at their defaults are not in it, so a new setting leaves the stored runs' keys as they are."""
         models = self.run_named(run).models
-        unused = set() if len(corpora_of(self.run_named(run).tasks)) > 1 else {"auxiliary_cap"}
+        corpora = corpora_of(self.run_named(run).tasks)
+        unused = set() if len(corpora) > 1 else {"auxiliary_cap"}
         return {
             "profile": self.profile.name,
             "encoder": self.encoder,
-            "run": run,
+            "run": "+".join([run, *(corpus for corpus in corpora if corpus in self.datasets.own)]),
             "seed": seed,
             "models": [[task.name for task in tasks] for tasks in models],
             "settings": self.settings.model_dump(
@@ -177,6 +184,8 @@ class Study:
         }
 
     def _run_step(self, run: str, seed: int) -> Step:
+        if self.datasets.own_tasks("target"):
+            raise UserError("A study's target is DETOXIS. For a target of your own, use `detoxis train`.")
         corpora = corpora_of(self.run_named(run).tasks)
         inputs = self.hashes(corpora)
         if len(inputs) == len(corpora) and self.revision:  # without the corpora, a new encoder could redo nothing

@@ -15,6 +15,7 @@ class Corpus:
     files: tuple[str, ...]  # names, or patterns where the names vary
     layout: str = ""  # the files in words, where their list is not enough
     subfolder: str = ""  # where the files lie when the makers' archive is unpacked as it is
+    terms: str = "its makers' terms"
 
 
 CORPORA = {
@@ -24,14 +25,22 @@ CORPORA = {
         is_open=False,
         files=("train.csv", "DATASET_DETOXIS.csv", "test.csv", "test_gold.csv"),
         layout="train.csv (or DATASET_DETOXIS.csv), test.csv and test_gold.csv (test.csv with its labels)",
+        terms="for research only",
     ),
     "hateval": Corpus(
         "HatEval",
         "http://hatespeech.di.unito.it/hateval.html",
         is_open=False,
         files=("hateval2019_es_train.csv", "hateval2019_es_dev.csv", "hateval2019_es_test.csv"),
+        terms="reported as CC BY-NC 4.0",
     ),
-    "haternet": Corpus("HaterNet", "https://zenodo.org/record/2592149", is_open=True, files=("labeled_corpus_6K.txt",)),
+    "haternet": Corpus(
+        "HaterNet",
+        "https://zenodo.org/record/2592149",
+        is_open=True,
+        files=("labeled_corpus_6K.txt",),
+        terms="reported as CC BY 4.0",
+    ),
     "mex_a3t": Corpus(
         "MEX-A3T",
         "https://sites.google.com/view/mex-a3t",
@@ -61,6 +70,7 @@ CORPORA = {
         files=("large.csv", "small.csv", "val.csv", "test.csv"),
         layout="large.csv, small.csv, val.csv and test.csv from emotion-datasets.tar.gz",
         subfolder="datasets",
+        terms="CC BY 4.0",
     ),
 }
 

@@ -10,13 +10,17 @@ from helpers.runs import Task
 UNLABELLED = -1
 
 
+def spelt_alike(cells: pd.Series) -> pd.Series:
+    # pandas and spreadsheets write a column of whole numbers back as 1.0 or 1,00.
+    return cells.str.strip().str.casefold().str.replace(r"^(\d)[.,]0+$", r"\1", regex=True)
+
+
 def number_labels(path: Path, cells: pd.Series, task: Task, may_be_empty: bool = False) -> pd.Series:
     """Each cell's position in `task.labels`. `cells` is indexed by line and named after its column."""
     numbers = {label.casefold(): number for number, label in enumerate(task.labels)}
     if may_be_empty:
         numbers[""] = UNLABELLED
-    # pandas and spreadsheets write a column of whole numbers back as 1.0 or 1,00.
-    labels = cells.str.strip().str.lower().str.replace(r"^(\d)[.,]0+$", r"\1", regex=True).map(numbers)
+    labels = spelt_alike(cells).map(numbers)
     if labels.isna().any():
         # The cell is not shown: in a row whose cells have slipped it is somebody's comment.
         raise UserError(

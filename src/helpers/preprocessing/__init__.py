@@ -2,7 +2,7 @@
 
 from helpers.preprocessing.comments import clean_comment
 
-__all__ = ["clean_comment", "clean_social"]
+__all__ = ["CLEANERS", "clean_comment", "clean_social"]
 
 
 def clean_social(text: str) -> str:
@@ -15,3 +15,6 @@ def clean_social(text: str) -> str:
     from helpers.preprocessing.social import spanish_preprocessor
 
     return spanish_preprocessor().pre_process_doc(text)
+
+
+CLEANERS = {"comment": clean_comment, "social": clean_social}

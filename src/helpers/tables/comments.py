@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import pandas as pd
+
 from helpers import limits
 from helpers.errors import UserError
 from helpers.tables.columns import find_column, is_named, listing
@@ -42,6 +44,17 @@ def read_comments(file: str, column: str | None = None) -> tuple[Table, list[str
                 f"{limits.MAX_COMMENT_CHARACTERS:,}. Shorten or split it, or look there for a stray double quote."
             )
     return table, texts
+
+
+def read_columns(path: Path, names: list[str]) -> pd.DataFrame:
+    """These columns of a file in any format, as strings indexed by line. The first is the text's."""
+    table, cells = _read(str(path), names[0]), {}
+    for name in names:
+        found = [at for at, column in enumerate(table.columns) if is_named(column, name)]
+        if len(found) != 1:
+            raise UserError(f"{table.source} needs one column {name}. Its columns are {listing(table.columns)}.")
+        cells[name] = [as_text(row[found[0]]) for row in table.rows.values()]
+    return pd.DataFrame(cells, index=list(table.rows), dtype=str)
 
 
 def _read(file: str, column: str | None) -> Table:

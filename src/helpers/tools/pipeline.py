@@ -7,6 +7,7 @@ from pathlib import Path
 
 import papermill
 from nbclient.exceptions import DeadKernelError
+from traitlets.config import Config
 
 from helpers.analysis import score_table
 from helpers.errors import UserError
@@ -56,6 +57,7 @@ def execute(notebook: Path, study: Study) -> None:
                 request_save_on_cell_execute=False,
                 progress_bar=False,
                 stderr_file=sys.stderr,
+                config=Config(KernelManager={"transport_encryption": "auto"}),
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == UserError.__name__:

@@ -11,9 +11,10 @@ from helpers.experiment import Experiment, loss_curves
 from helpers.hardware import pick_hardware
 from helpers.metrics import score_subtasks
 from helpers.predictions import as_table, decide
-from helpers.runs import RUNS, corpora_of
+from helpers.runs import RUNS, Run, Task, corpora_of
 from helpers.submissions import write_submission
 from helpers.tools.checkpoints import CheckpointFile
+from helpers.training import History
 
 PACKAGES = ("detoxis-mtl", "torch", "transformers", "tokenizers", "numpy", "ekphrasis", "emoji", "wordfreq")
 
@@ -21,10 +22,9 @@ PACKAGES = ("detoxis-mtl", "torch", "transformers", "tokenizers", "numpy", "ekph
 ONE_AT_A_TIME = threading.Lock()
 
 
-def train_and_record(experiment: Experiment, run_name: str, folder: Path, checkpoints: Path) -> dict[str, Any]:
+def train_and_record(experiment: Experiment, run: Run, name: str, folder: Path, checkpoints: Path) -> dict[str, Any]:
     """Write the run's predictions and losses into `folder`, and return the fields of its record."""
     datasets, settings = experiment.datasets, experiment.settings
-    run = RUNS[run_name].without(settings.leave_out)
     with ONE_AT_A_TIME:
         outcome = experiment.run(
             run.models, lambda model: CheckpointFile(checkpoints / f"model{model}.pt", settings.checkpoint_minutes)
@@ -43,19 +43,22 @@ def train_and_record(experiment: Experiment, run_name: str, folder: Path, checkp
     return {
         "scores": {name: None if math.isnan(value) else value for name, value in scores.items()},
         "head_scores": outcome.head_scores,
+    } | provenance(experiment, run.tasks, name, outcome.histories)
+
+
+def provenance(experiment: Experiment, tasks: list[Task], run: str, histories: list[History]) -> dict[str, Any]:
+    """What was trained on, with what, and for how long."""
+    settings, planned = experiment.settings, RUNS[run].tasks if run in RUNS else []
+    return {
         "settings": settings.model_dump(mode="json"),
-        "left_out": [corpus for corpus in corpora_of(RUNS[run_name].tasks) if corpus in settings.leave_out],
-        "corpora": {corpus: _rows_used(experiment, corpus) for corpus in corpora_of(run.tasks)},
-        "steps": sum(len(history.losses) for history in outcome.histories),
-        "tokens": sum(history.tokens for history in outcome.histories),
-        "seconds": round(sum(history.seconds for history in outcome.histories), 1),
+        "left_out": [corpus for corpus in corpora_of(planned) if corpus in settings.leave_out],
+        "corpora": {corpus: _rows_used(experiment, corpus) for corpus in corpora_of(tasks)},
+        "steps": sum(len(history.losses) for history in histories),
+        "tokens": sum(history.tokens for history in histories),
+        "seconds": round(sum(history.seconds for history in histories), 1),
         "hardware": str(pick_hardware(settings)),
-        "versions": versions(),
+        "versions": {"python": platform.python_version()} | {package: version(package) for package in PACKAGES},
     }
-
-
-def versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {package: version(package) for package in PACKAGES}
 
 
 def _rows_used(experiment: Experiment, corpus: str) -> dict[str, Any]:

@@ -17,8 +17,8 @@ from helpers import limits
 from helpers.errors import UserError
 from helpers.tables import writers
 from helpers.tables.comments import read_comments
-from helpers.tools import scoring
-from helpers.tools.scoring import score_file
+from helpers.tools import file_scoring as scoring
+from helpers.tools.file_scoring import score_file
 
 INPUTS = Path(__file__).parent / "inputs"
 NINE = list(csv.reader(io.StringIO((INPUTS / "clean.csv").read_text(encoding="utf-8"))))[1:]

@@ -1,0 +1,109 @@
+"""`detoxis train`: train one model, calibrate it on held-out texts, and save it."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tokenizers import Tokenizer
+
+from helpers.batches import NO_LABEL
+from helpers.datasets import hash_tables
+from helpers.errors import UserError
+from helpers.experiment import score_head
+from helpers.hardware import pick_hardware
+from helpers.metrics import score_subtasks
+from helpers.predictor.calibration import fit_calibration, fit_threshold
+from helpers.predictor.card import describe_scores, write_card
+from helpers.predictor.folders import check_free, save_model
+from helpers.predictor.scoring import Predictor
+from helpers.runs import LEVEL, TOXICITY, Task, corpora_of
+from helpers.settings import parse_settings
+from helpers.study import OUTSIDE_THE_RECIPE, TRAINING_VERSION, Study
+from helpers.tools.checkpoints import CheckpointFile
+from helpers.tools.files import locked, remove
+from helpers.tools.recording import provenance
+from helpers.tools.store import digest
+
+
+def train_model(
+    folder: str | Path,
+    run: str | None = None,
+    seed: int = 1,
+    profile: str = "demo",
+    data: str | Path | None = None,
+    encoder: str | Path | None = None,
+    settings: dict[str, Any] | None = None,
+) -> Predictor:
+    """Train a run, `features` by default, and save it in `folder`. It never reads the test set."""
+    folder, settings = Path(folder).expanduser().resolve(), settings or {}
+    check_free(folder)
+    if seed < 0:
+        raise UserError(f"The seed must be 0 or more, but it is {seed}.")
+    if "split" in settings:
+        raise UserError("The setting split is for studies. To train on every article, set calibrate=false.")
+    split = "validation" if parse_settings(settings).calibrate else "test"
+    study = Study(profile, data, encoder=encoder, runs=run, settings=settings | {"split": split})
+    run, tasks = _tasks(study, run)
+    study.require(corpora_of(tasks))
+    target = tasks[0].corpus
+    hashes = {corpus: hash_tables([study.datasets.training(corpus, study.settings)]) for corpus in corpora_of(tasks)}
+    held_out = study.datasets.held_out(target, study.settings) if study.settings.calibrate else None
+
+    experiment = study.experiment(seed, f"Run {run}, seed {seed}")
+    learning = study.settings.model_dump(mode="json", exclude=OUTSIDE_THE_RECIPE)
+    key = digest([TRAINING_VERSION, study.encoder, study.revision, seed, learning, list(map(str, tasks)), hashes])
+    checkpoints = folder.with_name(f".{folder.name}.checkpoints")
+    with locked(checkpoints / "lock", str(folder)):
+        check_free(folder)
+        checkpoint = CheckpointFile(checkpoints / f"{key}.pt", study.settings.checkpoint_minutes)
+        model, history = experiment.train(tasks, checkpoint)
+        predictor = Predictor(
+            model,
+            Tokenizer.from_str(study.pretrained.tokenizer.backend_tokenizer.to_str()),
+            pick_hardware(study.settings),
+            [task for task in tasks if task.corpus == target],
+            study.datasets.cleaning(target),
+            study.settings.max_length,
+        )
+        record = {"run": run, "seed": seed, "encoder": study.encoder, "encoder_revision": study.revision}
+        record |= {"sample": study.is_sample and "detoxis" in hashes, "data": hashes}
+        record |= provenance(experiment, tasks, run, [history])
+        record["held_out"] = None if held_out is None else calibrate(predictor, held_out)
+        save_model(folder, predictor, study.pretrained, record, write_card(predictor, record))
+        remove(checkpoints)
+    print(describe_scores(predictor, record))
+    return predictor
+
+
+def calibrate(predictor: Predictor, rows: pd.DataFrame) -> dict[str, Any]:
+    """Fit the predictor's calibration and threshold on these labelled rows, and score it on them."""
+    raw, calibrated = predictor.probabilities(rows["raw"].tolist()), {}
+    for task in predictor.tasks:
+        labels = rows[task.name].to_numpy()
+        predictor.calibration[task.name] = fit_calibration(
+            raw[task.name][labels != NO_LABEL], labels[labels != NO_LABEL]
+        )
+        calibrated[task.name] = predictor.calibration[task.name].apply(raw[task.name])
+
+    target = predictor.tasks[0]
+    labels, probabilities = rows[target.name].to_numpy(), calibrated[target.name]
+    if target.is_yes_or_no:
+        predictor.threshold = fit_threshold(probabilities[labels != NO_LABEL, 1], labels[labels != NO_LABEL])
+    decisions = predictor.decide(calibrated)
+    scores = score_head(labels, probabilities, decisions[target.name].to_numpy(int) if target.is_yes_or_no else None)
+    if target == TOXICITY:
+        official = score_subtasks(rows[LEVEL.name], *(decisions[task.name].to_numpy(int) for task in (TOXICITY, LEVEL)))
+        scores = {"f1": official["f1"], "cem": official["cem"], "average_precision": scores.get("average_precision", 0)}
+    scores.pop("rows", None)
+    return {"rows": len(rows), "scores": scores}
+
+
+def _tasks(study: Study, run: str | None) -> tuple[str, list[Task]]:
+    """The run's name and its tasks, the target's first. A target of the user's own needs no DETOXIS run under it."""
+    targets = study.datasets.own_tasks("target")
+    if targets and run is None:
+        return targets[0].corpus, targets + study.datasets.own_tasks("auxiliary")
+    if run is not None and (len(study.runs) > 1 or len(study.run_named(study.runs[0]).models) > 1):
+        raise UserError(f"--run {run} is more than one model. Choose one of features, 2, 3, 4 and 5.")
+    name = study.runs[0] if run is not None else "features"
+    return name, targets + study.run_named(name).tasks
