@@ -3,9 +3,9 @@ import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
-import torch
 from distributed import LocalCluster
 from test_resume import SETTINGS, checkpoints, files_of
 
@@ -15,20 +15,12 @@ from helpers.tools.cluster import train_on_cluster
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local:
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with patch.dict(os.environ), LocalCluster(**options) as local:  # Dask sets OMP_NUM_THREADS in this process too
         yield local
 
 
-@pytest.fixture
-def one_thread():
-    """As on Dask's workers. The number of threads decides the order of sums, and so their rounding."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
-def test_results_equal_the_serial_ones_though_a_worker_is_killed(cluster, new_study, tmp_path, one_thread):
+def test_results_equal_the_serial_ones_though_a_worker_is_killed(cluster, new_study, tmp_path):
     study = new_study(runs="1,2", seeds=2, settings=SETTINGS)
     jobs = study.pending()
     with ThreadPoolExecutor() as pool:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import torch
+
 from helpers.errors import UserError
 from helpers.study import Study
 
@@ -23,7 +25,7 @@ def train_on_cluster(study: Study, jobs: list[tuple[str, int]], scheduler: str) 
         print(f"Sending {len(jobs)} jobs to {scheduler}. Workers now: {len(client.nthreads())}.", flush=True)
         # The folder is named outright, or a worker would look for the default one under its own directory.
         arguments = study.arguments | {"data": str(study.datasets.folder)}
-        futures = {client.submit(train, arguments, *job, pure=False): job for job in jobs}
+        futures = {client.submit(train, arguments, *job, torch.get_num_threads(), pure=False): job for job in jobs}
         failures = []
         for done, future in enumerate(as_completed(futures), start=1):
             name = "Run {}, seed {}".format(*futures[future])
@@ -40,5 +42,9 @@ def train_on_cluster(study: Study, jobs: list[tuple[str, int]], scheduler: str) 
         raise UserError(f"The workers' results are not in {study.out}. Use folders that all the machines share.")
 
 
-def train(arguments: dict[str, Any], run: str, seed: int) -> None:
+def train(arguments: dict[str, Any], run: str, seed: int, threads: int) -> None:
+    from dask.system import CPU_COUNT
+
+    # The number of threads decides the order of some sums. With a serial run's number, the results are the same.
+    torch.set_num_threads(min(threads, CPU_COUNT))
     Study(**arguments).result(run, seed)
