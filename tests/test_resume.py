@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +18,14 @@ SETTINGS = {"epochs": 2, "dropout": 0.1, "learning_rate": 0.001, "max_length": 3
 TRAIN = """import json, sys
 from helpers.study import Study
 print(Study(**json.loads(sys.argv[1])).result("1", 1).computed_now)"""
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_reaches_children():
+    """A test run that was started in the background ignores Ctrl-C, and its children would inherit that."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
 
 
 def start(study):
@@ -51,6 +60,20 @@ def test_a_killed_run_goes_on_to_the_same_predictions(new_study, undisturbed, ca
     assert files_of(study.result("1", 1)) == undisturbed
     assert "Resuming from the checkpoint" in capsys.readouterr().err
     assert [path for path in (study.out / ".work").iterdir() if path.suffix != ".lock"] == []
+
+
+def test_ctrl_c_ends_the_command_with_a_message_and_frees_the_run(new_study, tiny, capsys):
+    study = new_study(settings={"epochs": 12, "max_length": 16})
+    command = [Path(sys.executable).with_name("detoxis"), "study", "--encoder", tiny, "--out", study.out]
+    command += ["--runs", "1", "--set", "epochs=12", "--set", "max_length=16"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        while not checkpoints(study) and process.poll() is None:
+            time.sleep(0.005)
+        process.send_signal(signal.SIGINT)
+        printed = process.communicate()[1]
+    assert process.returncode == 130 and "Repeat the command" in printed and "Traceback" not in printed
+    study.result("1", 1)
+    assert "Resuming" in capsys.readouterr().err
 
 
 def test_resumed_weights_are_identical_to_the_bit(new_study, tmp_path):

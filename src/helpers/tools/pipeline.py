@@ -1,8 +1,12 @@
 """`detoxis study`: check everything, then execute the notebooks through papermill."""
 
 import logging
+import os
+import signal
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import papermill
@@ -48,7 +52,7 @@ def run_study(study: Study, scheduler: str | None = None) -> None:
 def execute(notebook: Path, study: Study) -> None:
     """A notebook that fails leaves its earlier copy as it was. Progress bars reach the terminal through stderr."""
     logging.getLogger("papermill").setLevel(logging.ERROR)
-    with atomically(study.out / "notebooks" / notebook.name, drafts=study.out / ".work") as draft:
+    with atomically(study.out / "notebooks" / notebook.name, drafts=study.out / ".work") as draft, _quiet_interrupt():
         try:
             papermill.execute_notebook(
                 notebook,
@@ -65,6 +69,21 @@ def execute(notebook: Path, study: Study) -> None:
             raise
         except DeadKernelError:
             raise UserError(
-                f"The kernel of {notebook.name} was stopped, by you or for lack of memory. "
+                f"The kernel of {notebook.name} died, perhaps for lack of memory. "
                 "Repeat the command to go on from the last checkpoint."
             ) from None
+
+
+@contextmanager
+def _quiet_interrupt() -> Iterator[None]:
+    """papermill answers Ctrl-C with pages of tracebacks. Leaving at once is safe, and the kernel follows its parent."""
+
+    def leave(*_: object) -> None:
+        os.write(2, b"\nInterrupted. Repeat the command to go on from the last checkpoint.\n")
+        os._exit(128 + signal.SIGINT)
+
+    previous = signal.signal(signal.SIGINT, leave)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
