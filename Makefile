@@ -23,7 +23,7 @@ publish: $(INSTALLED)
 	test -d "$(DATA)/detoxis" || { echo "Set DATA to the folder of the real corpora."; exit 1; }
 	rm -rf results/tables
 	$(BIN)/detoxis study --profile published --data "$(DATA)" --out results
-	$(BIN)/jupyter nbconvert --execute --inplace --coalesce-streams --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+	TQDM_DISABLE=1 $(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 benchmark: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"

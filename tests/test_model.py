@@ -101,6 +101,8 @@ def test_wordpiece_keeps_case_and_accents_and_cuts_long_texts(tiny):
     (tokens,) = pretrained.tokenize(["Año más"], 256)
     assert [VOCABULARY[token] for token in tokens] == ["[CLS]", "A", "##ñ", "##o", "más", "[SEP]"]
     assert [VOCABULARY[token] for token in pretrained.tokenize(["de " * 99], 4)[0]] == ["[CLS]", "de", "de", "[SEP]"]
+    texts = ["", "¿Qué más, idiota? 😀", "de la " * 40]
+    assert pretrained.tokenize(texts, 32) == pretrained.tokenizer(texts, truncation=True, max_length=32).input_ids
     with pytest.raises(UserError, match="max_length cannot be 513"):
         pretrained.tokenize(["de"], 513)
 

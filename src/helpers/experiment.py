@@ -36,6 +36,7 @@ class Experiment:
     settings: Settings
     seed: int
     title: str = "Training"
+    _tokens: dict[str, list[list[int]]] = field(default_factory=dict)  # of each corpus's training rows
 
     def examples(self, tasks: Sequence[Task]) -> list[Examples]:
         """The tasks' training rows, tokenised and grouped by corpus."""
@@ -43,7 +44,9 @@ class Experiment:
         for corpus in corpora_of(tasks):
             rows = self.datasets.training(corpus, self.settings)
             labels = {task.name: rows[task.name].to_numpy(np.int64) for task in tasks if task.corpus == corpus}
-            corpora.append(Examples(corpus, self._tokenize(rows), labels))
+            if corpus not in self._tokens:
+                self._tokens[corpus] = self._tokenize(rows)
+            corpora.append(Examples(corpus, self._tokens[corpus], labels))
         return corpora
 
     def train(self, tasks: Sequence[Task], checkpoint: Checkpoint | None = None) -> tuple[MultiTaskModel, History]:

@@ -6,7 +6,6 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
@@ -49,6 +48,8 @@ def bars(values: pd.Series | pd.DataFrame, label: str, number: str = "{:.2f}", a
 
 
 def heatmap(table: pd.DataFrame, number: str = ".0f") -> None:
+    import seaborn as sns  # slow to import, and most notebooks draw no heatmap
+
     _, ax = plt.subplots(figsize=(7.5, 1.5 + 0.45 * len(table)))
     sns.heatmap(table, annot=True, fmt=number, cmap="Blues", cbar=False, linewidths=2, ax=ax)
     ax.grid(False)

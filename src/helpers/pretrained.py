@@ -42,9 +42,10 @@ class Pretrained:
     def tokenize(self, texts: Sequence[str], max_length: int) -> list[list[int]]:
         if max_length > self.max_length:
             raise UserError(f"The setting max_length cannot be {max_length}: {self.name} reads {self.max_length}.")
-        if not len(texts):
-            return []
-        return self.tokenizer(list(texts), truncation=True, max_length=max_length).input_ids
+        backend = self.tokenizer.backend_tokenizer  # the same ids, without the offsets and masks that take the time
+        backend.no_padding()
+        backend.enable_truncation(max_length)
+        return [encoding.ids for encoding in backend.encode_batch_fast(list(texts))]
 
     def load_encoder(self) -> Encoder:
         """A new copy of the pretrained weights. The pooler is not used, so a checkpoint needs none."""

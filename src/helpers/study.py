@@ -155,8 +155,8 @@ class Study:
     def require(self, corpora: list[str]) -> None:
         if corpora and self.replays:
             raise UserError(
-                "This step is not among the published results. To compute it, set `data` (--data) to the folder of "
-                'the real corpora, or choose the profile "demo", which needs none.'
+                "This step is not among the published results, which replay only with their own runs, seeds and "
+                "settings. To compute it, set `data` (--data) to the real corpora's folder, or use the profile demo."
             )
         missing = [corpus for corpus in dict.fromkeys(corpora) if not self.datasets.has(corpus)]
         lines = [f"The corpus {corpus} is missing. {remedy(self.datasets.folder, corpus)}" for corpus in missing]
