@@ -52,6 +52,13 @@ def test_a_workbook_or_json_lines_give_the_same_rows(declare, tmp_path, name):
     assert read_declarations(declare(DECLARATION.replace("forum.csv", name)))["forum"].read().equals(expected)
 
 
+def test_spellings_of_one_label_are_one_class(declare, tmp_path):
+    tones = ["sátira.", "sa\u0301tira", "ＳÁＴＩＲＡ", "amable"]
+    (tmp_path / "forum.csv").write_text("mensaje,tono,hilo\n" + "".join(f"hola,{tone},1\n" for tone in tones), "utf-8")
+    corpus = read_declarations(declare(DECLARATION.replace(', "tema"', "")))["forum"]
+    assert list(corpus.read()["forum_tono"]) == [1, 1, 1, 0]
+
+
 def test_an_auxiliary_corpus_joins_the_multi_task_runs_under_their_own_name(declare, new_study):
     study = new_study(settings={"own_corpora": declare(), "task_weights": {"forum_tema": 0.5}, "max_length": 16})
     result = study.result("features", 1)

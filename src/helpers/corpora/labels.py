@@ -11,13 +11,14 @@ UNLABELLED = -1
 
 
 def spelt_alike(cells: pd.Series) -> pd.Series:
+    plain = cells.str.normalize("NFKC").str.strip().str.casefold().str.removesuffix(".")
     # pandas and spreadsheets write a column of whole numbers back as 1.0 or 1,00.
-    return cells.str.strip().str.casefold().str.replace(r"^(\d)[.,]0+$", r"\1", regex=True)
+    return plain.str.replace(r"^(\d)[.,]0+$", r"\1", regex=True)
 
 
 def number_labels(path: Path, cells: pd.Series, task: Task, may_be_empty: bool = False) -> pd.Series:
     """Each cell's position in `task.labels`. `cells` is indexed by line and named after its column."""
-    numbers = {label.casefold(): number for number, label in enumerate(task.labels)}
+    numbers = {label: number for number, label in enumerate(spelt_alike(pd.Series(task.labels, dtype=str)))}
     if may_be_empty:
         numbers[""] = UNLABELLED
     labels = spelt_alike(cells).map(numbers)

@@ -48,7 +48,7 @@ class OwnCorpus(BaseModel):
         for column, task in zip(self.labels, self.tasks, strict=True):
             rows[task.name] = number_labels(self.file, self._cells(column), task, may_be_empty=True)
         if self.group:
-            rows["group"] = self.table[self.group].str.strip()
+            rows["group"] = spelt_alike(self.table[self.group])
         useful = (rows[[task.name for task in self.tasks]] != UNLABELLED).any(axis=1)
         rows = rows[useful].reset_index(drop=True)
         rows.attrs["notes"] = [] if useful.all() else [f"rows with no label passed over: {(~useful).sum():,}"]
