@@ -10,8 +10,6 @@ from torch import Tensor
 
 from helpers.settings import Settings
 
-NO_LABEL = -1
-
 
 @dataclass
 class Examples:

@@ -10,7 +10,7 @@ from helpers.corpora import has_corpus, has_detoxis, read_auxiliary, read_detoxi
 from helpers.corpora.own import read_declarations
 from helpers.errors import UserError
 from helpers.preprocessing import CLEANERS, clean_comment
-from helpers.runs import Task
+from helpers.runs import NO_LABEL, Task
 from helpers.settings import Settings
 
 # In the real training set these hold a quarter of the comments, and are about as toxic as the test set.
@@ -65,7 +65,7 @@ class Datasets:
         if corpus == "detoxis":
             return self.scored(settings).rename(columns={"comment": "raw"})
         rows = self.auxiliary(corpus).query("held_out")
-        if (rows[self.own[corpus].tasks[0].name] < 0).all():
+        if (rows[self.own[corpus].tasks[0].name] == NO_LABEL).all():
             raise UserError(f"{corpus} has too few labelled rows or groups to hold some out. Set calibrate=false.")
         return rows
 

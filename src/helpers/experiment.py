@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, f1_score
 
-from helpers.batches import NO_LABEL, Examples
+from helpers.batches import Examples
 from helpers.datasets import Datasets
 from helpers.hardware import pick_hardware
 from helpers.model import MultiTaskModel
 from helpers.predictions import predict
 from helpers.pretrained import Pretrained
-from helpers.runs import Task, corpora_of
+from helpers.runs import NO_LABEL, Task, corpora_of
 from helpers.settings import Settings
 from helpers.training import Checkpoint, History, diverged, fit
 

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from helpers import paper
 
 # Okabe and Ito's colours, which stay distinct under every common kind of colour blindness.
-BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#777777"
+BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#777777"
 METRIC_NAMES = {"f1": "F1 (subtask 1)", "cem": "CEM (subtask 2)"}
 
 

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from helpers.batches import NO_LABEL, Batch, random_stream
+from helpers.batches import Batch, random_stream
 from helpers.encoder import Encoder
-from helpers.runs import Task
+from helpers.runs import NO_LABEL, Task
 
 
 class MultiTaskModel(nn.Module):

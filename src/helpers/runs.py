@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+NO_LABEL = -1  # in place of a class number, where a text has no label for a task
+
 
 @dataclass(frozen=True)
 class Task:

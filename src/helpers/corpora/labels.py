@@ -5,9 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.errors import UserError
-from helpers.runs import Task
-
-UNLABELLED = -1
+from helpers.runs import NO_LABEL, Task
 
 
 def spelt_alike(cells: pd.Series) -> pd.Series:
@@ -20,7 +18,7 @@ def number_labels(path: Path, cells: pd.Series, task: Task, may_be_empty: bool =
     """Each cell's position in `task.labels`. `cells` is indexed by line and named after its column."""
     numbers = {label: number for number, label in enumerate(spelt_alike(pd.Series(task.labels, dtype=str)))}
     if may_be_empty:
-        numbers[""] = UNLABELLED
+        numbers[""] = NO_LABEL
     labels = spelt_alike(cells).map(numbers)
     if labels.isna().any():
         # The cell is not shown: in a row whose cells have slipped it is somebody's comment.

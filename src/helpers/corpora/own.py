@@ -10,9 +10,9 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from helpers.corpora.catalogue import CORPORA
-from helpers.corpora.labels import UNLABELLED, number_labels, spelt_alike
+from helpers.corpora.labels import number_labels, spelt_alike
 from helpers.errors import UserError
-from helpers.runs import TASKS, Task
+from helpers.runs import NO_LABEL, TASKS, Task
 from helpers.tables import read_table, read_text
 from helpers.tables.comments import JSON_SUFFIXES, read_columns
 
@@ -49,7 +49,7 @@ class OwnCorpus(BaseModel):
             rows[task.name] = number_labels(self.file, self._cells(column), task, may_be_empty=True)
         if self.group:
             rows["group"] = spelt_alike(self.table[self.group])
-        useful = (rows[[task.name for task in self.tasks]] != UNLABELLED).any(axis=1)
+        useful = (rows[[task.name for task in self.tasks]] != NO_LABEL).any(axis=1)
         rows = rows[useful].reset_index(drop=True)
         rows.attrs["notes"] = [] if useful.all() else [f"rows with no label passed over: {(~useful).sum():,}"]
         return rows

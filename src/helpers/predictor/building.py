@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 from tokenizers import Tokenizer
 
-from helpers.batches import NO_LABEL
 from helpers.datasets import hash_tables
 from helpers.errors import UserError
 from helpers.experiment import score_head
@@ -16,7 +15,7 @@ from helpers.predictor.calibration import fit_calibration, fit_threshold
 from helpers.predictor.card import describe_scores, write_card
 from helpers.predictor.folders import check_free, save_model
 from helpers.predictor.scoring import Predictor
-from helpers.runs import LEVEL, TOXICITY, Task, corpora_of
+from helpers.runs import LEVEL, NO_LABEL, TOXICITY, Task, corpora_of
 from helpers.settings import parse_settings
 from helpers.study import OUTSIDE_THE_RECIPE, TRAINING_VERSION, Study
 from helpers.tools.checkpoints import CheckpointFile
@@ -83,7 +82,7 @@ def calibrate(predictor: Predictor, rows: pd.DataFrame) -> dict[str, Any]:
         predictor.calibration[task.name] = fit_calibration(
             raw[task.name][labels != NO_LABEL], labels[labels != NO_LABEL]
         )
-        calibrated[task.name] = predictor.calibration[task.name].apply(raw[task.name])
+        calibrated[task.name] = predictor.calibrated(task.name, raw[task.name])
 
     target = predictor.tasks[0]
     labels, probabilities = rows[target.name].to_numpy(), calibrated[target.name]

@@ -60,7 +60,7 @@ class Step:
 
 
 class Store:
-    def __init__(self, root: Path, on_change: Callable[[Path], None] = lambda root: None) -> None:
+    def __init__(self, root: Path, on_change: Callable[[Path], None]) -> None:
         self.root, self.on_change = root, on_change
 
     def find(self, step: Step) -> Stored | None:
