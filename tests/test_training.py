@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -164,3 +165,16 @@ def test_predictions_keep_their_order_across_batches(tiny):
     together = predict(model, texts, [LEVEL], CPU)[LEVEL.name]
     alone = np.concatenate([predict(model, [text], [LEVEL], CPU)[LEVEL.name] for text in texts])
     np.testing.assert_allclose(together, alone, atol=1e-6)
+
+
+def test_cores_take_a_batch_each_in_order_and_get_their_threads_back_even_after_an_error():
+    def in_a_new_thread():
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(torch.get_num_threads).result()
+
+    threads = torch.get_num_threads()
+    assert CPU.map(lambda batch: (batch, torch.get_num_threads()), range(999)) == [(at, 1) for at in range(999)]
+    assert CPU.map(lambda batch: torch.get_num_threads(), [0]) == [threads]
+    with pytest.raises(ZeroDivisionError):
+        CPU.map(lambda batch: 1 / batch, range(999))
+    assert torch.get_num_threads() == in_a_new_thread() == threads

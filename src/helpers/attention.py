@@ -53,7 +53,7 @@ def attend_in_groups(query: Tensor, key: Tensor, value: Tensor, batch: Batch) ->
     return _Move.apply(torch.cat(attended), collect, spread).view(query.shape)
 
 
-@lru_cache(maxsize=1)  # every layer asks for the same one
+@lru_cache(maxsize=16)  # every layer asks for the same one, and several batches may be read at once
 def _layout(text_lengths: tuple[int, ...], heads: int, dtype: torch.dtype) -> tuple[Tensor, Tensor, list[Tensor]]:
     """Give each head of each text a run of slots: 16, 32, 48, 64, 96, 128, 192 and so on, whichever first fits it.
 

@@ -1,7 +1,10 @@
 """Which device to compute on, and in which precision."""
 
 import platform
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 
@@ -21,6 +24,18 @@ class Hardware:
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
+
+    def map(self, work: Callable[[Any], Any], batches: Sequence[Any]) -> list[Any]:
+        """On a CPU, the cores take a batch each. Sharing one batch, they would wait for each other at every call."""
+        threads = torch.get_num_threads()
+        streams = min(threads, len(batches) // 2) if self.device.type == "cpu" else 1
+        if streams <= 1:
+            return list(map(work, batches))
+        try:
+            with ThreadPoolExecutor(streams, initializer=torch.set_num_threads, initargs=(threads // streams,)) as pool:
+                return list(pool.map(work, batches))
+        finally:
+            torch.set_num_threads(threads)  # a thread's setting also becomes the default for new threads
 
     def __str__(self) -> str:
         if self.device.type == "cuda":

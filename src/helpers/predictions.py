@@ -15,20 +15,28 @@ TOKENS_PER_BATCH = 2048  # bounds memory, however many texts there are
 
 
 def predict(
-    model: MultiTaskModel, texts: Sequence[list[int]], tasks: Sequence[Task], hardware: Hardware
+    model: MultiTaskModel,
+    texts: Sequence[list[int]],
+    tasks: Sequence[Task],
+    hardware: Hardware,
+    tokens_per_batch: int = TOKENS_PER_BATCH,
 ) -> dict[str, np.ndarray]:
     """For each task, the probability of each label (columns) for each tokenised text (rows)."""
     names = [task.name for task in tasks]
     model.to(hardware.device).eval()
-    with torch.no_grad(), hardware.autocast():
-        logits = [model(pack(batch, hardware.device, hardware.row_multiple), names) for batch in _batches(texts)]
+
+    def read(batch: Sequence[list[int]]) -> dict[str, torch.Tensor]:
+        with torch.no_grad(), hardware.autocast():  # both hold for the calling thread only
+            return model(pack(batch, hardware.device, hardware.row_multiple), names)
+
+    logits = hardware.map(read, list(in_batches(texts, tokens_per_batch)))
     return {name: torch.cat([batch[name] for batch in logits]).softmax(1).cpu().numpy() for name in names}
 
 
-def _batches(texts: Sequence[list[int]]) -> Iterator[Sequence[list[int]]]:
+def in_batches(texts: Sequence[list[int]], most_tokens: int = TOKENS_PER_BATCH) -> Iterator[Sequence[list[int]]]:
     start = tokens = 0
     for index, text in enumerate(texts):
-        if tokens and tokens + len(text) > TOKENS_PER_BATCH:
+        if tokens and tokens + len(text) > most_tokens:
             yield texts[start:index]
             start, tokens = index, 0
         tokens += len(text)

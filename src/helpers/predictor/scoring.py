@@ -13,7 +13,7 @@ from helpers.errors import UserError
 from helpers.hardware import Hardware
 from helpers.limits import MAX_COMMENT_CHARACTERS
 from helpers.model import MultiTaskModel
-from helpers.predictions import predict
+from helpers.predictions import TOKENS_PER_BATCH, predict
 from helpers.predictor.calibration import Calibration
 from helpers.predictor.explanations import Explanation, explain
 from helpers.predictor.windows import windows
@@ -21,6 +21,7 @@ from helpers.preprocessing import CLEANERS
 from helpers.runs import LEVEL, TOXICITY, Task
 
 TEXTS_PER_CHUNK = 256
+TOKENS_PER_CPU_BATCH = 1024  # small enough for a chunk to divide evenly among the cores
 
 
 @dataclass
@@ -86,7 +87,9 @@ class Predictor:
     def read(self, pieces: Sequence[list[int]]) -> dict[str, np.ndarray]:
         """Calibrated probabilities of token sequences that each fit the encoder."""
         order = np.argsort([len(piece) for piece in pieces])  # texts of one length share their attention calls
-        raw = predict(self.model, [[self._first, *pieces[at], self._last] for at in order], self.tasks, self.hardware)
+        texts = [[self._first, *pieces[at], self._last] for at in order]
+        size = TOKENS_PER_CPU_BATCH if self.hardware.device.type == "cpu" else TOKENS_PER_BATCH
+        raw = predict(self.model, texts, self.tasks, self.hardware, size)
         return {name: self.calibrated(name, values[order.argsort()]) for name, values in raw.items()}
 
     def calibrated(self, task: str, probabilities: np.ndarray) -> np.ndarray:
