@@ -190,6 +190,7 @@ def test_workbook_cells_read_as_they_are_shown(save):
     [
         ("-", "", "standard input is empty"),
         ("a.csv", "comment\n", "a.csv has no rows"),
+        ("-", "\n```csv\ncomment\nhola\n```\n", "standard input starts with ```"),
         ("a.csv", "text,Comentario\na,b\n", "could be in any of 'text', 'Comentario'"),
         ("a.csv", "autor,tipo\nana,comentario\nluis,foto\n", "The columns are 'autor', 'tipo'"),
         ("a.csv", "1,hola\n2,texto\n3,adiós\n", "If the file has no header"),

@@ -22,6 +22,7 @@ ZIP, OLD_OFFICE, PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+FENCE = re.compile(r"\s*```\w* *\n")
 ROWS_COMPARED = 20  # with a line that may be their header
 LONGEST_HEADER = 10_000  # characters; the sniffer is slow on more
 
@@ -69,6 +70,8 @@ def _read(file: str, column: str | None) -> Table:
 
     text = decode(source, data)
     lines = io.StringIO(text).readlines()
+    if FENCE.match(text):  # as plain lines, the fences and the header would be scored as comments
+        raise UserError(f"{source} starts with ```, as a block copied from Markdown does. Remove both lines of ```.")
     surely_table = suffix in TABLE_SUFFIXES or text.startswith("sep=")
     # JSON under a stray first line is refused as JSON, not scored as plain lines.
     if (

@@ -3,8 +3,8 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Integral, Real
 from pathlib import Path
@@ -17,7 +17,7 @@ from helpers.errors import UserError
 from helpers.tables.comments import read_comments
 from helpers.tables.table import Table, free_name
 from helpers.tables.writers import WRITERS, Rows, check_fits_workbook, write_delimited
-from helpers.tools.files import atomically
+from helpers.tools.files import atomically, writing
 
 CHUNK_ROWS = 256
 BAR_AFTER_SECONDS = 2
@@ -45,7 +45,7 @@ def score_file(load: Callable[[], Model], file: str, out: Path | None, column: s
             _print(rows)
         else:
             # Resolved, so that a link still leads to the output afterwards.
-            with atomically(out.resolve()) as draft, _explained(out), draft.open("wb") as handle:
+            with atomically(out.resolve()) as draft, draft.open("wb") as handle:
                 WRITERS[out.suffix.lower()](handle, rows)
 
 
@@ -53,7 +53,7 @@ def _check_output(file: str, out: Path) -> None:
     if out.suffix.lower() not in WRITERS:
         raise UserError(f"-o {out}: the suffix chooses the format. End the name in one of {', '.join(WRITERS)}.")
     target = Path(os.path.realpath(out))
-    with _explained(out):
+    with writing(out):
         with suppress(FileNotFoundError):
             target.stat()  # fails on a loop of links, or on a file in place of a folder
             if not target.is_file():
@@ -68,16 +68,6 @@ def _is_input(file: str, out: Path) -> bool:
         return os.path.samestat(os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat(), out.stat())
     except OSError:  # reading the input will report it
         return False
-
-
-@contextmanager
-def _explained(out: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(
-            f"Could not write {out} ({error.strerror or error}). Free some space, or choose another place with -o."
-        ) from None
 
 
 def _scored_rows(model: Model, table: Table, texts: list[str], advance: Callable[[int], object]) -> Rows:
@@ -110,7 +100,7 @@ def _cell(value: Any) -> Decimal | str | bool | None:
 
 
 def _print(rows: Rows) -> None:
-    with _explained("standard output"):
+    with writing("standard output"):
         try:
             write_delimited(sys.stdout.buffer, rows, for_excel=False)
             sys.stdout.buffer.flush()

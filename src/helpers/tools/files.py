@@ -14,14 +14,14 @@ from helpers.errors import UserError
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
+def writing(path: Path | str) -> Iterator[None]:
     """Turn a failure to write under `path` into a message."""
     try:
         yield
     except OSError as error:
         raise UserError(
             f"Could not write {path} ({error.strerror or error}). Free some space or choose another place, then "
-            "repeat the command: it goes on from what was saved."
+            "repeat the command. Nothing that was saved before is lost."
         ) from None
 
 
