@@ -2,7 +2,10 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
+from sklearn.metrics import average_precision_score
 
 from helpers import metrics
 from helpers.bootstrap import difference, interval
@@ -29,13 +32,13 @@ def plain_f1(predictions, rows):
     return np.mean(2 * (gold & predicted).sum(axis=1) / (gold.sum() + predicted.sum(axis=1)))
 
 
-def scipy_interval(statistic, confidence=0.95):
+def scipy_interval(statistic, confidence=0.95, resamples=4000):
     rows_of = [np.flatnonzero(thread == THREADS) for thread in range(40)]
     return stats.bootstrap(
         (np.arange(40), np.arange(3)),
         lambda threads, seeds: statistic(np.concatenate([rows_of[int(t)] for t in threads]), seeds.astype(int)),
         confidence_level=confidence,
-        n_resamples=4000,
+        n_resamples=resamples,
         method="percentile",
         random_state=0,
     ).confidence_interval
@@ -63,6 +66,20 @@ def test_every_metric_is_repeatable_by_name_or_function(name):
     assert (estimate, low, high) == interval(metrics.METRICS[name], GOLD, OURS, THREADS.astype(str))
     assert low < estimate < high
     assert estimate == pytest.approx(np.mean([metrics.score(GOLD, row)[name] for row in OURS]))
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0, 0.2, 0.5, 0.9, 1])), max_size=30))
+def test_average_precision_is_scikit_learns_with_ties_too(pairs):
+    gold, scores = np.array([(1, 0.5), *pairs]).T
+    estimate, _, _ = interval("average_precision", gold, scores, np.arange(len(gold)) // 2, resamples=1)
+    assert estimate == pytest.approx(average_precision_score(gold > 0, scores))
+
+
+def test_the_interval_of_average_precision_matches_scipy():
+    scores = (OURS > 0) + np.random.default_rng(2).normal(size=OURS.shape).round(1)
+    _, *bounds = interval("average_precision", GOLD, scores[[0] * 3], THREADS, 0.8, resamples=20_000)
+    expected = scipy_interval(lambda rows, _: average_precision_score(GOLD[rows] > 0, scores[0, rows]), 0.8, 1000)
+    assert bounds == pytest.approx(expected, abs=0.005)
 
 
 def test_pairing_cancels_all_noise_between_equal_systems():
@@ -100,6 +117,7 @@ def test_memory_is_bounded():
         ({"predictions": OURS.T}, "one per comment"),
         ({"predictions": OURS - 1}, "is -1"),
         ({"reference": THEIRS[:2]}, "3 seeds with 2"),
+        ({"metric": "average_precision", "predictions": OURS * np.nan}, "a probability for each"),
         ({"confidence": 95}, "confidence"),
         ({"resamples": 0}, "resamples"),
     ],
