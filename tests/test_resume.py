@@ -84,7 +84,7 @@ def test_resumed_weights_are_identical_to_the_bit(new_study, tmp_path):
                 raise KeyboardInterrupt
 
     study = new_study(settings=SETTINGS)
-    experiment, (tasks,) = study.experiment(seed=1), study.run_named("5").models
+    experiment, (tasks,) = study.experiment("5", seed=1), study.run_named("5").models
     with pytest.raises(KeyboardInterrupt):
         experiment.train(tasks, Interrupted(tmp_path / "model.pt", minutes=0))
     resumed, _ = experiment.train(tasks, CheckpointFile(tmp_path / "model.pt", minutes=9))

@@ -73,10 +73,19 @@ def test_only_the_settings_that_matter_to_a_run_change_its_key(new_study):
         plain, other = new_study(), new_study(settings=settings)
         return [run for run in plain.runs if plain.recipe(run, 1) != other.recipe(run, 1)]
 
-    assert changed(device="cpu", checkpoint_minutes=1, dropout=0.01) == []
+    assert changed(device="cpu", checkpoint_minutes=1, dropout=0.01, ablation_layers=4) == []
     assert changed(leave_out="emoevent") == ["4", "5"]
     assert changed(auxiliary_cap=10) == ["2", "3", "4", "5"]
     assert len(changed(dropout=0.1)) == 6
+
+
+def test_run_5_whole_ignores_the_cap_and_is_trained_only_by_name(new_study):
+    assert "5-whole" not in new_study().runs
+    capped = new_study(runs="5-whole,5", settings={"auxiliary_cap": 5, "max_length": 8})
+    whole, uncapped = capped.result("5-whole", 1), new_study(settings={"max_length": 8}).result("5", 1)
+    assert whole.record["steps"] > capped.result("5", 1).record["steps"]
+    pd.testing.assert_frame_equal(whole.probabilities(), uncapped.probabilities())
+    assert list(summary(capped)["run"]) == ["5", "5", "5-whole"]
 
 
 def test_keys_and_defaults_stay_as_stored_runs_know_them():
@@ -137,6 +146,13 @@ def test_a_table_is_redone_when_its_code_options_or_data_change(new_study, data,
 
     assert new_study(data=data).table(count, "train")["rows"][0] == 329
     assert capsys.readouterr().out.split()[2::3] == ["computed", "reused", "computed", "computed", "computed"]
+
+
+def test_a_stored_table_gives_back_the_decimals_that_went_in(new_study):
+    def thresholds(train):
+        return pd.DataFrame({"f1": [0.3, 0.7]}, index=[0.15, 0.35])
+
+    assert new_study().table(thresholds, "train")["f1"].to_dict() == {0.15: 0.3, 0.35: 0.7}
 
 
 def test_the_real_corpora_are_split_as_documented(corpora):

@@ -31,7 +31,7 @@ def study(
     data: Data = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: out/PROFILE.")] = None,
     encoder: Encoder = None,
-    runs: Annotated[str | None, typer.Option(metavar="1,5", help="Of 1 to 5 and features. Default: all.")] = None,
+    runs: Annotated[str | None, typer.Option(metavar="1,5", help="Of 1 to 5, features and 5-whole.")] = None,
     seeds: Annotated[int | None, typer.Option(metavar="N", help="How many seeds. Default: the profile's.")] = None,
     changes: Changes = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Train on this Dask cluster.")] = None,

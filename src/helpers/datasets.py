@@ -16,6 +16,7 @@ from helpers.settings import Settings
 # In the real training set these hold a quarter of the comments, and are about as toxic as the test set.
 VALIDATION_ARTICLES = ("3", "4", "8", "17")
 MOST_HELD_OUT = 500
+FOLDS = 3
 
 
 class Datasets:
@@ -129,6 +130,18 @@ class Datasets:
                 f"the training set's: {', '.join(present)}."
             )
         return article.isin(chosen)
+
+
+def fold_of(comments: pd.DataFrame) -> np.ndarray:
+    """Each comment's fold, from 1. Whole articles are dealt out, largest first, each to the smallest fold so far."""
+    sizes = comments["article"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    if len(sizes) < FOLDS:
+        raise UserError(f"{FOLDS} folds by article need {FOLDS} articles, and the training set has {len(sizes)}.")
+    filled, folds = np.zeros(FOLDS), {}
+    for article, size in sizes.items():
+        folds[article] = 1 + filled.argmin()
+        filled[filled.argmin()] += size
+    return comments["article"].map(folds).to_numpy(int)
 
 
 def hash_tables(tables: list[pd.DataFrame]) -> str:

@@ -76,15 +76,18 @@ class Encoder(nn.Module):
 
     def forward(self, batch: Batch, dropout: float = 0.0) -> Tensor:
         """One vector for each text: the last hidden state of its first token, [CLS]."""
-        rows = batch.token_ids if self.row_of_token is None else self.row_of_token[batch.token_ids]
-        hidden = self.words(rows) + self.positions(batch.positions + self.shape.first_position)
-        if self.token_types is not None:
-            hidden = hidden + self.token_types.weight[0]
-        hidden = add_dropped(hidden.new_zeros(()), self.embedding_norm(hidden), dropout)
+        hidden = self.embed(batch, dropout)
         for layer in self.layers:
             # Nothing reads the other tokens' last states, so the last layer does not compute them.
             hidden = layer(hidden, batch, dropout, first_tokens_only=layer is self.layers[-1])
         return hidden
+
+    def embed(self, batch: Batch, dropout: float = 0.0) -> Tensor:
+        rows = batch.token_ids if self.row_of_token is None else self.row_of_token[batch.token_ids]
+        hidden = self.words(rows) + self.positions(batch.positions + self.shape.first_position)
+        if self.token_types is not None:
+            hidden = hidden + self.token_types.weight[0]
+        return add_dropped(hidden.new_zeros(()), self.embedding_norm(hidden), dropout)
 
     def linears(self) -> list[nn.Linear]:
         return [module for module in self.modules() if isinstance(module, nn.Linear)]

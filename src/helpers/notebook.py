@@ -4,7 +4,7 @@ import ast
 import inspect
 import io
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from helpers.errors import UserError
 from helpers.runs import AUXILIARY
 from helpers.settings import unknown_name
 from helpers.study import Study
-from helpers.tools.store import Step, digest
+from helpers.tools.store import Step, Stored, digest
 
 PARAMETERS = tuple(inspect.signature(Study).parameters)
 
@@ -38,12 +38,16 @@ class NotebookStudy(Study):
         return runs
 
     def table(
-        self, compute: Callable[..., pd.DataFrame], *sources: str, runs: Runs | None = None, **options: Any
+        self,
+        compute: Callable[..., pd.DataFrame],
+        *sources: str,
+        runs: Mapping[str, Sequence[Stored]] | None = None,
+        **options: Any,
     ) -> pd.DataFrame:
         """The table that `compute` makes from restricted data: stored, so that it replays without that data.
 
-        A source is `train`, `scored` or an auxiliary corpus. `compute` gets their cleaned tables, then any `runs`
-        and `options`. Editing `compute`, or changing what it gets, makes it a new step.
+        A source is `train`, `scored`, `whole_train` (with any validation articles) or an auxiliary corpus. `compute`
+        gets their cleaned tables, then any `runs` and `options`. Editing it, or changing those, makes it a new step.
         """
         corpora = [source if source in AUXILIARY else "detoxis" for source in sources]
         recipe = {
@@ -66,12 +70,15 @@ class NotebookStudy(Study):
             stored = self.store.make(step, write)
         print(f"Table {compute.__name__}: {'computed' if stored.computed_now else 'reused'}")
         text = (stored.folder / "table.json").read_text(encoding="utf-8")
-        return pd.read_json(io.StringIO(text), orient="table").rename_axis(columns=stored.record["columns"])
+        table = pd.read_json(io.StringIO(text), orient="table", precise_float=True)
+        return table.rename_axis(columns=stored.record["columns"])
 
     def conclude(self, text: str) -> None:
         say(text + ("\n\n*These scores come from the sample, so they are not findings.*" if self.is_sample else ""))
 
     def _source(self, name: str) -> pd.DataFrame:
+        if name == "whole_train":
+            return self.datasets.comments("train").copy()
         if name == "train":
             return self.datasets.candidates("detoxis", self.settings).copy()
         return (self.datasets.scored(self.settings) if name == "scored" else self.datasets.auxiliary(name)).copy()

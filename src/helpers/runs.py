@@ -1,7 +1,8 @@
 """The tasks, and the runs that combine them. A run is data: no other module asks which run it is training."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 NO_LABEL = -1  # in place of a class number, where a text has no label for a task
 
@@ -25,6 +26,7 @@ class Run:
 
     title: str
     models: tuple[tuple[Task, ...], ...]
+    settings: dict[str, Any] = field(default_factory=dict)  # these overrule the study's
 
     @property
     def tasks(self) -> list[Task]:
@@ -32,7 +34,7 @@ class Run:
 
     def without(self, corpora: Iterable[str]) -> "Run":
         left_out = set(corpora)
-        return Run(self.title, tuple(tuple(t for t in model if t.corpus not in left_out) for model in self.models))
+        return replace(self, models=tuple(tuple(t for t in model if t.corpus not in left_out) for model in self.models))
 
 
 def corpora_of(tasks: Iterable[Task]) -> list[str]:
@@ -78,3 +80,6 @@ RUNS = {
     "4": Run("run 2 + emotion", (DETOXIS + OFFENCE + EMOTION,)),
     "5": Run("all tasks", (DETOXIS + OFFENCE + POLARITY + EMOTION,)),
 }
+# A study trains these only when it is asked for them by name.
+OPTIONAL_RUNS = {"5-whole": Run("run 5 with no cap", RUNS["5"].models, {"auxiliary_cap": None})}
+ALL_RUNS = RUNS | OPTIONAL_RUNS

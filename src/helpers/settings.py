@@ -40,6 +40,11 @@ class Settings(BaseModel):
     split: Literal["auto", "test", "validation"] = "auto"
     validation_articles: tuple[str, ...] = ()
 
+    # Notebook 10 trains 48 models for each seed, so it has a cheaper set-up of its own.
+    ablation_layers: int | None = Field(2, ge=1)
+    ablation_learning_rate: float = Field(1e-4, gt=0)
+    ablation_seeds: int = Field(1, ge=1)
+
     own_corpora: Path | None = None
     calibrate: bool = True
 

@@ -1,6 +1,7 @@
 """A study: one profile's data, encoder and settings. It trains a run, or finds it already stored."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from helpers.corpora import remedy
 from helpers.datasets import Datasets
 from helpers.errors import UserError
-from helpers.runs import AUXILIARY, RUNS, TASKS, Run, corpora_of
-from helpers.settings import as_list, parse_settings, profile_named, unknown_name
+from helpers.runs import ALL_RUNS, AUXILIARY, RUNS, TASKS, Run, corpora_of
+from helpers.settings import Settings, as_list, parse_settings, profile_named, unknown_name
 from helpers.tools import places
 from helpers.tools.results import Result, write_summary
 from helpers.tools.revisions import revision_of
@@ -23,6 +24,7 @@ if TYPE_CHECKING:  # replaying stored steps should not wait for torch to load
 TRAINING_VERSION = 1
 # These do not change what a run learns, or they show in the recipe's list of tasks.
 OUTSIDE_THE_RECIPE = {"device", "checkpoint_minutes", "leave_out", "own_corpora", "calibrate"}
+OUTSIDE_THE_RECIPE |= {"ablation_layers", "ablation_learning_rate", "ablation_seeds"}
 
 
 class Study:
@@ -77,10 +79,14 @@ class Study:
         return "The model-written sample: not findings." if self.is_sample else "Data: the real corpora."
 
     @property
+    def encoder_label(self) -> str:
+        return self.encoder.rpartition("/")[2]
+
+    @property
     def caption(self) -> str:
         """Where a score comes from, for the foot of a figure or a table."""
         return (
-            f"{self.data_caption} Scored on {self.settings.split}. Encoder: {self.encoder.rpartition('/')[2]}. "
+            f"{self.data_caption} Scored on {self.settings.split}. Encoder: {self.encoder_label}. "
             f"Seeds: {', '.join(map(str, self.seeds))}." + "".join(f" {limit}" for limit in self._limits())
         )
 
@@ -99,8 +105,11 @@ class Study:
 
     def run_named(self, name: str) -> Run:
         """A run as this study trains it: less the corpora left out and, unless it is run 1, with the user's own."""
-        run = RUNS[name].without(self.settings.leave_out)
-        return run if len(run.models) > 1 else Run(run.title, ((*run.tasks, *self.datasets.own_tasks("auxiliary")),))
+        run, own = ALL_RUNS[name].without(self.settings.leave_out), self.datasets.own_tasks("auxiliary")
+        return run if len(run.models) > 1 else replace(run, models=((*run.tasks, *own),))
+
+    def settings_of(self, run: str) -> Settings:
+        return self.settings.model_copy(update=ALL_RUNS[run].settings if run in ALL_RUNS else {})
 
     @property
     def auxiliary_corpora(self) -> list[str]:
@@ -118,7 +127,7 @@ class Study:
         self.require(corpora_of(self.run_named(run).tasks))
         from helpers.tools.recording import train_and_record
 
-        experiment = self.experiment(seed, f"Run {run}, seed {seed}")
+        experiment = self.experiment(run, seed)
         stored = self.store.make(
             self._run_step(run, seed), lambda *folders: train_and_record(experiment, self.run_named(run), run, *folders)
         )
@@ -147,10 +156,10 @@ class Study:
     def revision(self) -> str | None:
         return revision_of(self.encoder)
 
-    def experiment(self, seed: int, title: str = "Training") -> "Experiment":
+    def experiment(self, run: str, seed: int) -> "Experiment":
         from helpers.experiment import Experiment
 
-        return Experiment(self.datasets, self.pretrained, self.settings, seed, title)
+        return Experiment(self.datasets, self.pretrained, self.settings_of(run), seed, f"Run {run}, seed {seed}")
 
     def require(self, corpora: list[str]) -> None:
         if corpora and self.replays:
@@ -167,19 +176,18 @@ class Study:
             raise UserError("\n".join(lines))
 
     def recipe(self, run: str, seed: int) -> dict[str, Any]:
-        """Settings at their defaults are not in it, so a new setting leaves the stored runs' keys as they are."""
         models = self.run_named(run).models
         corpora = corpora_of(self.run_named(run).tasks)
-        unused = set() if len(corpora) > 1 else {"auxiliary_cap"}
+        settings = changed_settings(self.settings_of(run))
+        if len(corpora) == 1:
+            settings.pop("auxiliary_cap", None)
         return {
             "profile": self.profile.name,
             "encoder": self.encoder,
             "run": "+".join([run, *(corpus for corpus in corpora if corpus in self.datasets.own)]),
             "seed": seed,
             "models": [[task.name for task in tasks] for tasks in models],
-            "settings": self.settings.model_dump(
-                mode="json", exclude_defaults=True, exclude=OUTSIDE_THE_RECIPE | unused
-            ),
+            "settings": settings,
             "training_version": TRAINING_VERSION,
         }
 
@@ -198,6 +206,11 @@ class Study:
         return {corpus: self.datasets.fingerprint(corpus, self.settings) for corpus in at_hand}
 
 
+def changed_settings(settings: Settings) -> dict[str, Any]:
+    """A recipe omits settings at their defaults, so that a new setting leaves the stored steps' keys as they are."""
+    return settings.model_dump(mode="json", exclude_defaults=True, exclude=OUTSIDE_THE_RECIPE)
+
+
 def _absolute(path: str | Path) -> Path:
     return Path(path).expanduser().resolve()
 
@@ -208,9 +221,9 @@ def _encoder_name(encoder: str | Path) -> str:
 
 def _chosen_runs(runs: object) -> list[str]:
     chosen = as_list(runs) or list(RUNS)
-    if unknown := [name for name in chosen if name not in RUNS]:
-        raise unknown_name("run", unknown[0], RUNS)
-    return [name for name in RUNS if name in chosen]
+    if unknown := [name for name in chosen if name not in ALL_RUNS]:
+        raise unknown_name("run", unknown[0], ALL_RUNS)
+    return [name for name in ALL_RUNS if name in chosen]
 
 
 def _seed_numbers(count: object) -> list[int]:

@@ -48,8 +48,8 @@ def train_model(
     hashes = {corpus: hash_tables([study.datasets.training(corpus, study.settings)]) for corpus in corpora_of(tasks)}
     held_out = study.datasets.held_out(target, study.settings) if study.settings.calibrate else None
 
-    experiment = study.experiment(seed, f"Run {run}, seed {seed}")
-    learning = study.settings.model_dump(mode="json", exclude=OUTSIDE_THE_RECIPE)
+    experiment = study.experiment(run, seed)
+    learning = experiment.settings.model_dump(mode="json", exclude=OUTSIDE_THE_RECIPE)
     key = digest([TRAINING_VERSION, study.encoder, study.revision, seed, learning, list(map(str, tasks)), hashes])
     checkpoints = folder.with_name(f".{folder.name}.checkpoints")
     with locked(checkpoints / "lock", str(folder)):

@@ -13,9 +13,10 @@ TRIAL_BATCHES = 6
 
 
 def estimate(study: Study, jobs: list[tuple[str, int]]) -> str:
-    experiment, settings, hardware = study.experiment(seed=0), study.settings, pick_hardware(study.settings)
+    experiment, hardware = study.experiment(*jobs[0]), pick_hardware(study.settings)
     tokens = 0
     for run in {run for run, _ in jobs}:
+        settings = study.settings_of(run)
         repeats = settings.epochs * sum(name == run for name, _ in jobs)
         for tasks in study.run_named(run).models:
             corpora = experiment.examples(tasks)
@@ -31,4 +32,4 @@ def estimate(study: Study, jobs: list[tuple[str, int]]) -> str:
             history = fit(model, [trial], settings.model_copy(update={"epochs": 1}), seed, hardware)
     minutes = tokens / (history.tokens / history.seconds) / 60
     duration = f"{minutes / 60:.1f} hours" if minutes > 90 else f"{max(minutes, 1):.0f} min"
-    return f"Training on {tokens:,} tokens will take about {duration} on {hardware}."
+    return f"Training the runs, on {tokens:,} tokens, will take about {duration} on {hardware}."

@@ -1,19 +1,24 @@
-"""Train one run, and write down all that a later analysis may want. It writes no text and no gold label."""
+"""Train, and write down all that a later analysis may want. It writes no text and no gold label."""
 
 import math
 import platform
 import threading
+from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from helpers.experiment import Experiment, loss_curves
+from helpers.folds import CrossValidation
 from helpers.hardware import pick_hardware
 from helpers.metrics import score_subtasks
 from helpers.predictions import as_table, decide
-from helpers.runs import RUNS, Run, Task, corpora_of
+from helpers.runs import ALL_RUNS, Run, Task, corpora_of
+from helpers.settings import Settings
 from helpers.submissions import write_submission
 from helpers.tools.checkpoints import CheckpointFile
+from helpers.tools.results import write_probabilities
 from helpers.training import History
 
 PACKAGES = ("detoxis-mtl", "torch", "transformers", "tokenizers", "numpy", "ekphrasis", "emoji", "wordfreq")
@@ -26,15 +31,12 @@ def train_and_record(experiment: Experiment, run: Run, name: str, folder: Path, 
     """Write the run's predictions and losses into `folder`, and return the fields of its record."""
     datasets, settings = experiment.datasets, experiment.settings
     with ONE_AT_A_TIME:
-        outcome = experiment.run(
-            run.models, lambda model: CheckpointFile(checkpoints / f"model{model}.pt", settings.checkpoint_minutes)
-        )
+        outcome = experiment.run(run.models, partial(_checkpoint, checkpoints, settings))
 
     for part, comments in datasets.to_predict(settings).items():
         for subtask, answers in enumerate(decide(outcome.probabilities[part]), start=1):
             write_submission(folder / part / f"subtask{subtask}.tsv", answers)
-        table = as_table(outcome.probabilities[part]).set_index(comments["comment_id"])
-        table.to_csv(folder / part / "probabilities.csv", float_format="%.4f", lineterminator="\n")
+        write_probabilities(folder / part, as_table(outcome.probabilities[part]).set_index(comments["comment_id"]))
     losses = loss_curves(outcome.histories, settings.epochs)
     losses.round(4).to_csv(folder / "losses.csv", lineterminator="\n")
 
@@ -46,13 +48,32 @@ def train_and_record(experiment: Experiment, run: Run, name: str, folder: Path, 
     } | provenance(experiment, run.tasks, name, outcome.histories)
 
 
+def validate_and_record(
+    validation: CrossValidation, tasks: Sequence[Task], seed: int, title: str, folder: Path, checkpoints: Path
+) -> dict[str, Any]:
+    """The same for a cross-validation."""
+    with ONE_AT_A_TIME:
+        table, histories = validation.run(tasks, seed, partial(_checkpoint, checkpoints, validation.settings), title)
+    write_probabilities(folder, table)
+    return _effort(validation.settings, histories)
+
+
 def provenance(experiment: Experiment, tasks: list[Task], run: str, histories: list[History]) -> dict[str, Any]:
     """What was trained on, with what, and for how long."""
-    settings, planned = experiment.settings, RUNS[run].tasks if run in RUNS else []
+    settings, planned = experiment.settings, ALL_RUNS[run].tasks if run in ALL_RUNS else []
     return {
-        "settings": settings.model_dump(mode="json"),
         "left_out": [corpus for corpus in corpora_of(planned) if corpus in settings.leave_out],
         "corpora": {corpus: _rows_used(experiment, corpus) for corpus in corpora_of(tasks)},
+    } | _effort(settings, histories)
+
+
+def _checkpoint(folder: Path, settings: Settings, model: int) -> CheckpointFile:
+    return CheckpointFile(folder / f"model{model}.pt", settings.checkpoint_minutes)
+
+
+def _effort(settings: Settings, histories: list[History]) -> dict[str, Any]:
+    return {
+        "settings": settings.model_dump(mode="json"),
         "steps": sum(len(history.losses) for history in histories),
         "tokens": sum(history.tokens for history in histories),
         "seconds": round(sum(history.seconds for history in histories), 1),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.metrics import METRICS
-from helpers.runs import RUNS
+from helpers.runs import ALL_RUNS
 from helpers.submissions import read_submission
 from helpers.tools.files import atomically
 from helpers.tools.store import RECORD, Stored
@@ -44,8 +44,7 @@ class Result(Stored):
         return read_submission(self.folder / self.split / f"subtask{subtask}.tsv")
 
     def probabilities(self) -> pd.DataFrame:
-        path = self.folder / self.split / "probabilities.csv"
-        return pd.read_csv(path, dtype={"comment_id": str}).set_index("comment_id")
+        return read_probabilities(self.folder / self.split)
 
     def losses(self) -> pd.DataFrame:
         return pd.read_csv(self.folder / "losses.csv", index_col="epoch")
@@ -55,12 +54,33 @@ class Result(Stored):
         return {name: recipe[name] for name in SUMMARY_COLUMNS[:4]} | {"split": self.split} | self.scores
 
 
+class OutOfFold(Stored):
+    """One cross-validation with one seed."""
+
+    def probabilities(self) -> pd.DataFrame:
+        return read_probabilities(self.folder)
+
+    def answers(self, subtask: int) -> np.ndarray:
+        """The most probable label of each training comment."""
+        table = self.probabilities()
+        levels = table.filter(like="toxicity_level").to_numpy().argmax(axis=1)
+        return levels if subtask == 2 else (table["toxicity"] > 0.5).to_numpy(int)
+
+
+def write_probabilities(folder: Path, table: pd.DataFrame) -> None:
+    table.to_csv(folder / "probabilities.csv", float_format="%.4f", lineterminator="\n")
+
+
+def read_probabilities(folder: Path) -> pd.DataFrame:
+    return pd.read_csv(folder / "probabilities.csv", dtype={"comment_id": str}).set_index("comment_id")
+
+
 def write_summary(root: Path) -> None:
     """The records are the truth: summary.csv is made from them afresh, so it cannot lose a run."""
     results = [Result(path.parent) for path in root.glob(f"runs/*/*/{RECORD}")]
     if not results:
         return
-    order = {name: position for position, name in enumerate(RUNS)}
+    order = {name: position for position, name in enumerate(ALL_RUNS)}
     results.sort(key=lambda result: (order.get(result.run, len(order)), result.seed, result.record["finished"]))
     rows = [result.row() | {"predictions": result.submission.relative_to(root).as_posix()} for result in results]
     summary = pd.DataFrame(rows, columns=SUMMARY_COLUMNS).sort_values(["profile", "encoder"], kind="stable")

@@ -1,0 +1,51 @@
+"""Cheap training, for questions that take dozens of models: only the encoder's top layers learn.
+
+The layers below never change, so each text passes through them once, and every training starts from those states.
+"""
+
+import copy
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import torch
+from torch import Tensor
+
+from helpers.batches import Batch, pack
+from helpers.encoder import Encoder
+from helpers.hardware import Hardware
+from helpers.predictions import in_batches
+
+
+class TopLayers(Encoder):
+    """A copy of an encoder's last layers. Its "token ids" are row numbers in a table of the states below them."""
+
+    def __init__(self, encoder: Encoder, layers: int, states: Tensor) -> None:
+        super().__init__(replace(encoder.shape, vocabulary=1, positions=1, layers=0))
+        self.layers = copy.deepcopy(encoder.layers[-layers:])
+        self.states = states
+
+    def embed(self, batch: Batch, dropout: float = 0.0) -> Tensor:
+        return self.states[batch.token_ids]
+
+    @contextmanager
+    def only_words(self, token_ids: Tensor) -> Iterator[None]:
+        yield  # no word's vector learns
+
+
+def states_below(
+    encoder: Encoder, layers: int, texts: Sequence[list[int]], hardware: Hardware
+) -> tuple[Tensor, list[list[int]]]:
+    """What enters the top layers, with a row for every token of every text, and each text's row numbers."""
+    encoder.to(hardware.device)
+    states = []
+    with torch.no_grad(), hardware.autocast():
+        for some in in_batches(texts):
+            batch = pack(some, hardware.device, hardware.row_multiple)
+            hidden = encoder.embed(batch)
+            for layer in encoder.layers[:-layers]:
+                hidden = layer(hidden, batch, dropout=0.0, first_tokens_only=False)
+            states.append(hidden[: sum(map(len, some))])  # less the filler
+    bounds = accumulate(map(len, texts), initial=0)
+    return torch.cat(states), [list(range(start, end)) for start, end in pairwise(bounds)]
