@@ -42,6 +42,8 @@ def test_a_record_holds_every_head_and_no_text(new_study, sample):
     assert list(result.probabilities().index) == list(comments["comment_id"])  # even those that cleaning empties
     assert {"toxicity", "toxicity_level_3", *FEATURE_NAMES} < set(result.probabilities())
     assert len(result.record["head_scores"]) == len(result.losses().columns) == 20
+    assert set(result.record["head_scores"]["sarcasm"]) == {"rows", "rate", "average_precision", "majority_macro_f1"}
+    assert "macro_f1" in result.record["head_scores"]["hateval"]
     assert result.record["left_out"] == ["universal_joy"]
     assert result.record["corpora"]["detoxis"] == {"training_rows": 327, "empty_after_cleaning": 2, "notes": []}
     stored = "".join(path.read_text() for path in result.folder.rglob("*.*"))

@@ -18,6 +18,8 @@ from helpers.settings import Settings
 from helpers.training import Checkpoint, History, diverged, fit
 
 LOSS_POINTS = 30  # along each task's stored loss curve
+# A DETOXIS head's probabilities are stored. If it flags a single comment, these would give away that comment's label.
+SCORES_OF_DECISIONS = ("accuracy", "macro_f1")
 
 
 @dataclass
@@ -80,7 +82,9 @@ class Experiment:
             elif len(rows := self.datasets.auxiliary(task.corpus).query("held_out")):
                 probabilities = self.predict(model, rows, [task])
             if len(rows):
-                outcome.head_scores[task.name] = score_head(rows[task.name].to_numpy(), probabilities[task.name])
+                scores = score_head(rows[task.name].to_numpy(), probabilities[task.name])
+                hidden = SCORES_OF_DECISIONS if task in own else ()
+                outcome.head_scores[task.name] = {name: value for name, value in scores.items() if name not in hidden}
 
     def _tokenize(self, rows: pd.DataFrame) -> list[list[int]]:
         return self.pretrained.tokenize(rows["text"].tolist(), self.settings.max_length)
