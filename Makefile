@@ -4,19 +4,23 @@ BIN ?= .venv/bin
 DATA ?= data/raw
 INSTALLED := $(if $(filter .venv/bin,$(BIN)),.venv/installed)
 
-.PHONY: study test lint publish benchmark
+.PHONY: study test lint site publish benchmark
 
 study: $(INSTALLED)
 	$(BIN)/detoxis study
 
 test: lint
 	$(BIN)/pytest
-	$(BIN)/pytest --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks/0*.ipynb
+	$(BIN)/pytest --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks/0*.ipynb notebooks/10*.ipynb
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+site: $(INSTALLED)
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir out/.doctrees . out/site
+	@echo "Open out/site/index.html"
 
 # Train what results/ lacks, compute its tables afresh, then replay the notebooks in place.
 publish: $(INSTALLED)
@@ -24,6 +28,7 @@ publish: $(INSTALLED)
 	rm -rf results/tables
 	$(BIN)/detoxis study --profile published --data "$(DATA)" --out results
 	TQDM_DISABLE=1 $(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+	$(BIN)/python docs/headline.py
 
 benchmark: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"

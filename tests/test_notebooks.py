@@ -13,7 +13,9 @@ import pytest
 from conftest import ROOT
 from IPython.core.interactiveshell import InteractiveShell
 
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("0*.ipynb"))
+from helpers.tools.pipeline import notebooks_for
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))[:-1]  # the last one needs a model
 
 
 def run_here(path, **parameters):
@@ -35,21 +37,22 @@ def run_here(path, **parameters):
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
-@pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_the_solutions_run(path):
     assert len(run_here(path)[1]) >= 2
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
-@pytest.mark.parametrize(("number", "run"), [(2, "1"), (5, "2"), (6, "3"), (7, "4"), (8, "5"), (9, "3")])
-def test_a_notebook_runs_alone_with_one_run_and_no_test_labels(tiny, data, tmp_path, number, run):
+@pytest.mark.parametrize(("number", "run"), [(2, "1"), (5, "2"), (6, "3"), (7, "4"), (8, "5"), (9, "3"), (9, "1,2")])
+def test_a_notebook_runs_alone_with_few_runs_and_no_test_labels(tiny, data, tmp_path, number, run):
     (data / "detoxis" / "test_gold.csv").unlink()
     settings = {"epochs": 1, "max_length": 16}
     names, _ = run_here(
         NOTEBOOKS[number], profile="demo", encoder=tiny, data=data, out=tmp_path, runs=run, seeds=2, settings=settings
     )
     assert names["study"].settings.split == "validation"
-    assert [len(results) for results in names["study"].finished().values()] == ([] if number == 2 else [2])
+    trained = {name: len(results) for name, results in names["study"].finished().items()}
+    assert trained == ({} if number == 2 else dict.fromkeys(run.split(","), 2))
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
@@ -68,6 +71,22 @@ def test_the_study_runs_through_papermill_from_any_folder(detoxis, tiny, tmp_pat
     assert [path.name for path in executed] == [path.name for path in NOTEBOOKS]
     assert all("not findings" in path.read_text() and "image/png" in path.read_text() for path in executed)
     assert "Run 3, seed 1: computed" in executed[6].read_text() and "Run 2, seed 1: reused" in executed[6].read_text()
+
+
+@pytest.mark.parametrize(("runs", "numbers"), [({"1", "5"}, "01 02 03 04 08 09 00"), ({"5-whole"}, "01 02 03 09 00")])
+def test_a_part_of_the_study_skips_the_ablation(runs, numbers):
+    assert " ".join(path.name[:2] for path in notebooks_for(runs)) == numbers
+
+
+def test_the_site_has_every_notebook_with_its_figures_and_no_broken_link(tmp_path):
+    """Sphinx warns of a link that leads nowhere, and of a page that the contents omit."""
+    command = [sys.executable, "-m", "sphinx", "-qW", "--conf-dir", "docs/site", ".", tmp_path]
+    subprocess.run(command, cwd=ROOT, check=True)
+    assert "README.html" in (tmp_path / "index.html").read_text()
+    for path in NOTEBOOKS:
+        page = (tmp_path / "notebooks" / f"{path.stem}.html").read_text()
+        assert page.count("../_images/") == path.read_text().count('"image/png"') > 0
+        assert page.count("<summary>Solution") >= 2
 
 
 def test_a_misspelt_papermill_parameter_stops_the_notebook(tmp_path):

@@ -1,6 +1,7 @@
 """Drawings of ideas, not of data."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -45,3 +46,19 @@ def padded_and_packed(lengths: Sequence[int]) -> None:
 
 def _box(ax: Axes, x: float, y: float, text: str, colour: str) -> None:
     ax.text(x, y, text, ha="center", va="center", bbox={"boxstyle": "round,pad=0.5", "fc": colour, "ec": "none"})
+
+
+def turns(epochs: dict[str, list[str]]) -> None:
+    """A row for each epoch, and a square for each step, coloured and patterned by its corpus."""
+    _, ax = plt.subplots(figsize=(7.5, 2.1))
+    corpora = sorted({corpus for steps in epochs.values() for corpus in steps})
+    for corpus, hatch in zip(corpora, cycle(["", "///", "..."])):
+        places = [
+            (row, at) for row, steps in enumerate(epochs.values()) for at, name in enumerate(steps) if name == corpus
+        ]
+        rows, steps = zip(*places, strict=True)
+        ax.barh(rows, 1, 0.6, left=steps, hatch=hatch, edgecolor="white", label=corpus)
+    ax.set(yticks=range(len(epochs)), yticklabels=list(epochs), xlabel="step")
+    ax.invert_yaxis()
+    ax.grid(False)
+    ax.legend(title="corpus", loc="upper left", bbox_to_anchor=(1, 1))

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
+from matplotlib.transforms import Bbox
 
 from helpers import paper
 
 # Okabe and Ito's colours, which stay distinct under every common kind of colour blindness.
-BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#777777"
-METRIC_NAMES = {"f1": "F1 (subtask 1)", "cem": "CEM (subtask 2)"}
+BLUE, ORANGE, RED, GREY = "#0072B2", "#E69F00", "#D55E00", "#777777"
+METRIC_NAMES = {"f1": "F1 (subtask 1)", "cem": "CEM (subtask 2)", "average_precision": "average precision"}
 
 
 def use_style() -> None:
@@ -56,6 +57,22 @@ def heatmap(table: pd.DataFrame, number: str = ".0f") -> None:
     ax.tick_params(labelrotation=0, length=0)
 
 
+def labelled_points(x: pd.Series, y: pd.Series) -> None:
+    """A point for each label of the index. A name goes to the first side of its point where it covers no other."""
+    figure, ax = plt.subplots(figsize=(7.5, 4.6))
+    ax.scatter(x, y, zorder=3)
+    ax.margins(0.14)
+    figure.draw_without_rendering()
+    taken = [Bbox([point - 4, point + 4]) for point in ax.transData.transform(np.column_stack([x, y]))]
+    for name in x.index:
+        text = ax.annotate(name, (x[name], y[name]), (0, 0), textcoords="offset points", fontsize=8.5, va="center")
+        for offset, side in [((6, 0), "left"), ((-6, 0), "right"), ((0, 10), "center"), ((0, -10), "center")]:
+            text.set(position=offset, horizontalalignment=side)
+            if not text.get_window_extent().count_overlaps(taken):
+                break
+        taken.append(text.get_window_extent())
+
+
 def loss_curves(losses: pd.DataFrame) -> None:
     _, ax = plt.subplots()
     for task, curve in losses.items():
@@ -68,23 +85,32 @@ def beside_the_paper(scores: pd.DataFrame) -> None:
     """A dot for each of our seeds, and a diamond for the paper's single run."""
     names = list(scores.index.unique("run"))
     _, axes = plt.subplots(1, 2, sharey=True, figsize=(7.5, 1.9 + 0.3 * len(names)))
-    for ax, (metric, label) in zip(axes, METRIC_NAMES.items(), strict=True):
+    for ax, metric in zip(axes, ("f1", "cem"), strict=True):
         rows = [names.index(name) for name in scores.index.get_level_values("run")]
         ax.scatter(scores[metric], rows, alpha=0.8, label="ours", zorder=3)
         ax.scatter(paper.RUNS[metric].reindex(names), range(len(names)), marker="D", label="paper (BETO)", zorder=3)
-        ax.set_xlabel(label)
+        ax.set_xlabel(METRIC_NAMES[metric])
         ax.margins(x=0.15)
     axes[0].set(yticks=range(len(names)), yticklabels=names, ylabel="run", ylim=(len(names) - 0.5, -0.5))
     axes[1].legend(loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def intervals(gains: pd.DataFrame, label: str) -> None:
-    """Each difference with its interval. One that crosses zero is grey."""
-    _, ax = plt.subplots(figsize=(7.5, 1.7 + 0.3 * len(gains)))
-    rows = np.arange(len(gains))
-    colours = [GREY if row.low <= 0 <= row.high else BLUE for row in gains.itertuples()]
-    ax.hlines(rows, gains["low"].tolist(), gains["high"].tolist(), colors=colours or GREY, linewidth=2)
-    ax.scatter(gains["gain"].tolist(), rows, c=colours, zorder=3)
-    ax.axvline(0, color="black", linewidth=1)
-    names = [f"{row.metric.upper()}: run {row.comparison}" for row in gains.itertuples()]
-    ax.set(yticks=rows, yticklabels=names, xlabel=label, ylabel="comparison", ylim=(max(len(gains), 1) - 0.5, -0.5))
+def intervals(gains: pd.DataFrame, rows: str, panels: str, label: str) -> None:
+    """Each gain with its interval, in a row and a panel for each value of those columns. Grey ones cross zero."""
+    names, groups = list(gains[rows].unique()), list(gains.groupby(panels, sort=False))
+    size = (7.5, 2.1 + 0.25 * len(names))
+    _, (axes,) = plt.subplots(1, len(groups), sharex=True, sharey=True, squeeze=False, figsize=size)
+    for ax, (title, group) in zip(axes, groups, strict=True):
+        heights = group[rows].map(names.index)
+        colours = np.select([group["low"] > 0, group["high"] < 0], [BLUE, RED], GREY).tolist()
+        ax.hlines(heights, group["low"], group["high"], colors=colours, linewidth=2)
+        ax.scatter(group["gain"], heights, c=colours, zorder=3, s=25)
+        if "paper" in group:
+            ax.scatter(group["paper"], heights + 0.27, marker="D", s=16, color=ORANGE, zorder=4, label="paper (BETO)")
+        ax.axvline(0, color="black", linewidth=1)
+        ax.set_title(METRIC_NAMES.get(str(title), str(title)), fontsize=9.5)
+        ax.set_xlabel(label)
+    axes[0].set(yticks=range(len(names)), yticklabels=names, ylabel=rows, ylim=(len(names) - 0.4, -0.6))
+    if "paper" in gains:
+        axes[-1].scatter([], [], color=GREY, s=25, label="ours")
+        axes[-1].legend(reverse=True, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0)

@@ -79,7 +79,7 @@ PROFILES = {
     "cpu": Profile("cpu", XLM_R, 3, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}),
     "paper": Profile("paper", BETO, 5),
     # The `cpu` profile as it was run for the results in results/.
-    "published": Profile("cpu", MINI_LM, 1, {"auxiliary_cap": 500, "leave_out": ["universal_joy"]}),
+    "published": Profile("cpu", XLM_R, 1, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}),
 }
 
 

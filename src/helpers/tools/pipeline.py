@@ -15,12 +15,14 @@ from traitlets.config import Config
 
 from helpers.analysis import score_table
 from helpers.errors import UserError
+from helpers.runs import RUNS
 from helpers.study import Study
 from helpers.tools import places
 from helpers.tools.files import atomically
 
 # The runs that a notebook is about. It is skipped if none of them is chosen.
 RUNS_OF = {"04": {"1"}, "05": {"features", "2"}, "06": {"3"}, "07": {"4"}, "08": {"5"}}
+ABLATION = "10"  # it trains 48 models of its own, so it is part of a whole study only
 
 
 def run_study(study: Study, scheduler: str | None = None) -> None:
@@ -37,16 +39,23 @@ def run_study(study: Study, scheduler: str | None = None) -> None:
 
         print(estimate(study, jobs), flush=True)
 
-    # The overview goes last, since it shows what the others found.
-    overview, *others = sorted(places.NOTEBOOKS.glob("0*.ipynb"))
-    for notebook in [*others, overview]:
-        if RUNS_OF.get(notebook.name[:2], set(study.runs)) & set(study.runs):
-            print(f"Notebook {notebook.stem}", flush=True)
-            execute(notebook, study)
+    notebooks = notebooks_for(set(study.runs))
+    if any(notebook.name.startswith(ABLATION) for notebook in notebooks):
+        print("After the runs, notebook 10 trains the 48 models of its ablation, unless they are stored.", flush=True)
+    for notebook in notebooks:
+        print(f"Notebook {notebook.stem}", flush=True)
+        execute(notebook, study)
 
     table = score_table(study.finished()).round(4).to_string()
     print(f"\n{table}\n{study.caption}\n\nDone in {(time.monotonic() - started) / 60:.1f} min.")
     print(f"Notebooks: {study.out / 'notebooks'}\nSummary: {study.store.root / 'summary.csv'}")
+
+
+def notebooks_for(runs: set[str]) -> list[Path]:
+    """In order, but for the overview, which shows what the others found."""
+    overview, *others = (path for path in sorted(places.NOTEBOOKS.glob("*.ipynb")) if path.name[:2] <= ABLATION)
+    others = others if runs >= set(RUNS) else others[:-1]
+    return [*(path for path in others if RUNS_OF.get(path.name[:2], runs) & runs), overview]
 
 
 def execute(notebook: Path, study: Study) -> None:

@@ -1,0 +1,22 @@
+import base64
+import re
+
+import pandas as pd
+from conftest import ROOT
+
+from helpers import analysis, paper
+from helpers.study import Study
+
+
+def test_the_headline_table_is_the_published_runs_beside_the_papers():
+    rows = re.findall(r"^\| (\d|features) \|[^|]*\|(.*)\|$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    shown = pd.DataFrame({run: [float(cell.strip() or "nan") for cell in cells.split("|")] for run, cells in rows}).T
+    ours = analysis.mean_scores(Study("published").finished())
+    expected = pd.concat([ours["f1"], paper.RUNS["f1"], ours["cem"], paper.RUNS["cem"]], axis=1, ignore_index=True)
+    pd.testing.assert_frame_equal(shown, expected, atol=0.00051, rtol=0, check_names=False)
+
+
+def test_the_headline_figure_is_notebook_09s():
+    figure = base64.b64encode((ROOT / "docs" / "headline.png").read_bytes()).decode()
+    assert "(docs/headline.png)" in (ROOT / "README.md").read_text()
+    assert figure in (ROOT / "notebooks" / "09_results.ipynb").read_text()
