@@ -61,7 +61,7 @@ def labelled_points(x: pd.Series, y: pd.Series) -> None:
     """A point for each label of the index. A name goes to the first side of its point where it covers no other."""
     figure, ax = plt.subplots(figsize=(7.5, 4.6))
     ax.scatter(x, y, zorder=3)
-    ax.margins(0.14)
+    ax.margins(0.2, 0.08)
     figure.draw_without_rendering()
     taken = [Bbox([point - 4, point + 4]) for point in ax.transData.transform(np.column_stack([x, y]))]
     for name in x.index:
@@ -70,7 +70,7 @@ def labelled_points(x: pd.Series, y: pd.Series) -> None:
             text.set(position=offset, horizontalalignment=side)
             if not text.get_window_extent().count_overlaps(taken):
                 break
-        taken.append(text.get_window_extent())
+        taken.append(text.get_window_extent().padded(3))
 
 
 def loss_curves(losses: pd.DataFrame) -> None:
