@@ -85,7 +85,7 @@ def test_the_site_has_every_notebook_with_its_figures_and_no_broken_link(tmp_pat
     assert "README.html" in (tmp_path / "index.html").read_text()
     for path in NOTEBOOKS:
         page = (tmp_path / "notebooks" / f"{path.stem}.html").read_text()
-        assert page.count("../_images/") == path.read_text().count('"image/png"') > 0
+        assert page.count('src="../_images/') == path.read_text().count('"image/png"') > 0
         assert page.count("<summary>Solution") >= 2
 
 
