@@ -11,11 +11,16 @@ from helpers.ablation import VARIANTS, Ablation, with_control
 from helpers.batches import pack
 from helpers.datasets import Datasets, fold_of
 from helpers.errors import UserError
+from helpers.experiment import Experiment
 from helpers.frozen import TopLayers, states_below
 from helpers.hardware import Hardware
 from helpers.pretrained import Pretrained
 from helpers.settings import Settings
 from helpers.study import Study
+
+
+def result(ablation, name):
+    return ablation.result(name, VARIANTS[name], seed=1)
 
 
 @pytest.mark.parametrize("layers", [1, 2, 12])
@@ -47,8 +52,10 @@ def test_a_comment_is_predicted_in_its_place_by_a_model_that_never_saw_its_artic
     comments = Datasets(sample).comments("train")
     comments = comments.assign(toxicity_level=fold_of(comments))
     settings = Settings(epochs=2, max_length=16, learning_rate=1e-2)
-    validation = folds.CrossValidation(comments, Pretrained(str(tiny)), settings, layers)
-    table, _ = validation.run(VARIANTS["none"], 1, lambda fold: None, "Test")
+    experiment = Experiment(Datasets(sample), Pretrained(str(tiny)), settings, seed=1)
+    table, _ = folds.CrossValidation(comments, experiment, layers).run(
+        experiment, VARIANTS["none"].tasks, lambda _: None
+    )
     levels = table.filter(like="toxicity_level").to_numpy()
     assert list(table.index) == list(comments["comment_id"])
     assert levels[np.arange(len(table)), comments["toxicity_level"]].max() < 0.1
@@ -63,14 +70,14 @@ def test_the_control_is_as_common_as_a_feature_and_unrelated_to_it(sample):
 def test_a_variant_learns_the_same_whatever_was_trained_before_it(new_study, tmp_path):
     settings = {"max_length": 16, "ablation_layers": 1}
     first, second = (Ablation(new_study(out=tmp_path / name, settings=settings)) for name in "ab")
-    other = second.result("all", 1).probabilities()
-    pd.testing.assert_frame_equal(first.result("insult", 1).probabilities(), second.result("insult", 1).probabilities())
-    assert not other.equals(first.result("insult", 1).probabilities())
+    other = result(second, "all").probabilities()
+    pd.testing.assert_frame_equal(result(first, "insult").probabilities(), result(second, "insult").probabilities())
+    assert not other.equals(result(first, "insult").probabilities())
 
 
 def test_it_never_reads_the_test_set_and_is_redone_only_for_what_it_uses(new_study, data):
     def is_computed(**settings):
-        return Ablation(new_study(data=data, settings={"max_length": 8} | settings)).result("none", 1).computed_now
+        return result(Ablation(new_study(data=data, settings={"max_length": 8} | settings)), "none").computed_now
 
     (data / "detoxis" / "test.csv").write_text("not a corpus")
     (data / "detoxis" / "test_gold.csv").write_text("not a corpus")
@@ -84,6 +91,6 @@ def test_it_never_reads_the_test_set_and_is_redone_only_for_what_it_uses(new_stu
 
 def test_the_published_ablation_was_made_from_the_real_training_set(corpora):
     published, real = Ablation(Study("published")), Ablation(Study("published", data=corpora))
-    assert {seeds[0].record["inputs"]["detoxis"] for seeds in published.load().values()} == {real._data_hash}
+    assert {seeds[0].record["inputs"]["detoxis"] for seeds in published.load(VARIANTS).values()} == {real._data_hash}
     comments = real.study.datasets.comments("train")
     assert list(np.bincount(fold_of(comments))[1:]) == [1140, 1146, 1177]

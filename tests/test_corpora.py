@@ -252,7 +252,7 @@ def test_a_missing_corpus_comes_with_its_remedy(tmp_path, name):
     with pytest.raises(UserError, match=re.escape(remedy(tmp_path, name))):
         read_auxiliary(tmp_path, name)
     assert str(tmp_path / name) in remedy(tmp_path, name)
-    assert ("--download" in remedy(tmp_path, name)) == (name in ("haternet", "emoevent", "universal_joy"))
+    assert ("--download" in remedy(tmp_path, name)) == (name in ("haternet", "emoevent", "universal_joy", "offendes"))
 
 
 def test_describe(data):

@@ -8,7 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from helpers.corpora import download, downloads, read_auxiliary
+from helpers.corpora import download, downloads
+from helpers.corpora.inventory import read_rows
 from helpers.errors import UserError
 
 HATERNET = "labeled_corpus_6K.txt"
@@ -51,12 +52,16 @@ def server(monkeypatch):
         HATERNET: b"id=1;||;hola;||;0\n",
         ARCHIVE: archive("huge", "large", "small", "val", "test"),
         **dict.fromkeys(["train.tsv", "dev.tsv", "test.tsv"], EMOEVENT),
+        **dict.fromkeys(["training_set.tsv", "dev_set.tsv"], b"comment\tlabel\nhola\tNO\n"),
+        "hatecheck_cases_final_spanish.csv": b"functionality,test_case,label_gold,target_ident\na,hola,non-hateful,\n",
     }
-    address, digest = f"http://127.0.0.1:{server.server_port}", hashlib.sha256(EMOEVENT).hexdigest()
-    local = {
-        name: {f"{address}/{url.rpartition('/')[2]}": digest if checksum else None for url, checksum in urls.items()}
-        for name, urls in downloads.SOURCES.items()
-    }
+
+    def served(url, checksum):
+        file = url.rpartition("/")[2]
+        digest = checksum and hashlib.sha256(server.files[file]).hexdigest()
+        return f"http://127.0.0.1:{server.server_port}/{file}", digest
+
+    local = {name: dict(served(*source) for source in urls.items()) for name, urls in downloads.SOURCES.items()}
     monkeypatch.setattr(downloads, "SOURCES", local)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -72,8 +77,10 @@ def names(folder):
 def test_only_the_needed_files_arrive_and_only_once(tmp_path, server):
     folder = tmp_path / "data" / "raw"
     download(folder)
-    assert {name: len(read_auxiliary(folder, name)) for name in names(folder)} == {
+    assert {name: len(read_rows(folder, name)) for name in names(folder)} == {
         "emoevent": 3,
+        "hatecheck": 1,
+        "offendes": 2,
         "haternet": 1,
         "universal_joy": 4,
     }
@@ -107,7 +114,7 @@ def test_a_bad_download_leaves_nothing_and_stops_no_other(tmp_path, server, file
     server.files[file] = content
     with pytest.raises(UserError, match=message):
         download(tmp_path)
-    assert names(tmp_path) == sorted({"haternet", "emoevent", "universal_joy"} - {name})
+    assert names(tmp_path) == sorted(set(downloads.SOURCES) - {name})
 
 
 def test_one_message_names_every_failure(tmp_path, server):
@@ -115,7 +122,7 @@ def test_one_message_names_every_failure(tmp_path, server):
     del server.files[ARCHIVE]
     with pytest.raises(UserError, match="(?s)HaterNet could not.*Try again.*Universal Joy could not.*404"):
         download(tmp_path)
-    assert names(tmp_path) == ["emoevent"]
+    assert names(tmp_path) == ["emoevent", "hatecheck", "offendes"]
 
 
 def test_a_file_in_place_of_the_data_folder(tmp_path, server):

@@ -8,9 +8,10 @@ import pandas as pd
 
 from helpers.corpora import has_corpus, has_detoxis, read_auxiliary, read_detoxis
 from helpers.corpora.own import read_declarations
+from helpers.corpora.probes import read_hatecheck, read_mentions
 from helpers.errors import UserError
 from helpers.preprocessing import CLEANERS, clean_comment
-from helpers.runs import NO_LABEL, Task
+from helpers.runs import NO_LABEL, PROBES, Task
 from helpers.settings import Settings
 
 # In the real training set these hold a quarter of the comments, and are about as toxic as the test set.
@@ -31,7 +32,7 @@ class Datasets:
     def has(self, corpus: str) -> bool:
         if corpus == "detoxis":
             return has_detoxis(self.folder, "train")
-        return corpus in self.own or has_corpus(self.folder, corpus)
+        return corpus == "mentions" or corpus in self.own or has_corpus(self.folder, corpus)
 
     def own_tasks(self, role: str) -> list[Task]:
         return [task for corpus in self.own.values() if corpus.role == role for task in corpus.tasks]
@@ -60,6 +61,13 @@ class Datasets:
             text = rows["text"].map(CLEANERS[self.cleaning(corpus)])
             self._cleaned[corpus] = rows.assign(raw=rows["text"], text=text, held_out=_hold_out(rows, wanted))
         return self._cleaned[corpus]
+
+    def probe(self, name: str) -> pd.DataFrame:
+        """Sentences that no model learns from, cleaned as comments are."""
+        if name not in self._cleaned:
+            rows = read_hatecheck(self.folder) if name == "hatecheck" else read_mentions()
+            self._cleaned[name] = rows.assign(text=rows["comment"].map(clean_comment))
+        return self._cleaned[name]
 
     def held_out(self, corpus: str, settings: Settings) -> pd.DataFrame:
         """A target's rows for validation, with each text as it was written in `raw`."""
@@ -112,7 +120,7 @@ class Datasets:
             if corpus == "detoxis":
                 tables = [self.candidates(corpus, settings), self.scored(settings), *self.to_predict(settings).values()]
             else:
-                tables = [self.auxiliary(corpus)]
+                tables = [self.probe(corpus) if corpus in PROBES else self.auxiliary(corpus)]
             self._fingerprints[key] = hash_tables(tables)
         return self._fingerprints[key]
 

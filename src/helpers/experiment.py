@@ -1,5 +1,6 @@
 """One run with one seed, from cleaned corpora to scores."""
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,11 +10,12 @@ from sklearn.metrics import average_precision_score, f1_score
 
 from helpers.batches import Examples
 from helpers.datasets import Datasets
+from helpers.encoder import Encoder
 from helpers.hardware import pick_hardware
 from helpers.model import MultiTaskModel
 from helpers.predictions import predict
 from helpers.pretrained import Pretrained
-from helpers.runs import NO_LABEL, Task, corpora_of
+from helpers.runs import NO_LABEL, TOXICITY, Run, Task, corpora_of
 from helpers.settings import Settings
 from helpers.training import Checkpoint, History, diverged, fit
 
@@ -32,12 +34,19 @@ class Outcome:
 
 
 @dataclass
+class Primed:
+    encoder: Encoder
+    history: History
+
+
+@dataclass
 class Experiment:
     datasets: Datasets
     pretrained: Pretrained
     settings: Settings
     seed: int
     title: str = "Training"
+    primed: Primed | None = None  # an encoder to start from, in place of the pretrained one
     _tokens: dict[str, list[list[int]]] = field(default_factory=dict)  # of each corpus's training rows
 
     def examples(self, tasks: Sequence[Task]) -> list[Examples]:
@@ -47,35 +56,54 @@ class Experiment:
             rows = self.datasets.training(corpus, self.settings)
             labels = {task.name: rows[task.name].to_numpy(np.int64) for task in tasks if task.corpus == corpus}
             if corpus not in self._tokens:
-                self._tokens[corpus] = self._tokenize(rows)
+                self._tokens[corpus] = self.tokenize(rows)
             corpora.append(Examples(corpus, self._tokens[corpus], labels))
         return corpora
 
+    def tokenize(self, rows: pd.DataFrame) -> list[list[int]]:
+        return self.pretrained.tokenize(rows["text"].tolist(), self.settings.max_length)
+
+    def new_encoder(self) -> Encoder:
+        return copy.deepcopy(self.primed.encoder) if self.primed else self.pretrained.load_encoder()
+
     def train(self, tasks: Sequence[Task], checkpoint: Checkpoint | None = None) -> tuple[MultiTaskModel, History]:
-        corpora, hardware = self.examples(tasks), pick_hardware(self.settings)
-        model = MultiTaskModel(self.pretrained.load_encoder(), tasks, self.settings.dropout, self.seed)
+        return self.train_on(self.examples(tasks), self.new_encoder(), tasks, checkpoint)
+
+    def train_on(
+        self, corpora: Sequence[Examples], encoder: Encoder, tasks: Sequence[Task], checkpoint: Checkpoint | None
+    ) -> tuple[MultiTaskModel, History]:
+        model = MultiTaskModel(encoder, tasks, self.settings.dropout, self.seed, self.settings.pooling)
         title = f"{self.title}, {tasks[0].name}" if len(tasks) == 1 else self.title
-        return model, fit(model, corpora, self.settings, self.seed, hardware, checkpoint, title)
+        return model, fit(model, corpora, self.settings, self.seed, pick_hardware(self.settings), checkpoint, title)
 
     def predict(self, model: MultiTaskModel, rows: pd.DataFrame, tasks: Sequence[Task]) -> dict[str, np.ndarray]:
-        probabilities = predict(model, self._tokenize(rows), tasks, pick_hardware(self.settings))
+        return self.predict_tokens(model, self.tokenize(rows), tasks)
+
+    def predict_tokens(
+        self, model: MultiTaskModel, texts: Sequence[list[int]], tasks: Sequence[Task]
+    ) -> dict[str, np.ndarray]:
+        probabilities = predict(model, texts, tasks, pick_hardware(self.settings))
         if not all(np.isfinite(values).all() for values in probabilities.values()):
             raise diverged(self.title)
         return probabilities
 
-    def run(self, models: Sequence[Sequence[Task]], checkpoint_of: Callable[[int], Checkpoint]) -> Outcome:
+    def run(self, run: Run, checkpoint_of: Callable[[int], Checkpoint]) -> Outcome:
         """Train each of a run's models, and gather their answers."""
         outcome = Outcome()
-        for index, tasks in enumerate(models):
-            self._add_model(outcome, tasks, checkpoint_of(index))
+        for index, tasks in enumerate(run.models):
+            self._add_model(outcome, tasks, run.probes, checkpoint_of(index))
         return outcome
 
-    def _add_model(self, outcome: Outcome, tasks: Sequence[Task], checkpoint: Checkpoint) -> None:
+    def _add_model(
+        self, outcome: Outcome, tasks: Sequence[Task], probes: Sequence[str], checkpoint: Checkpoint
+    ) -> None:
         model, history = self.train(tasks, checkpoint)
         outcome.histories.append(history)
         own = [task for task in tasks if task.corpus == "detoxis"]
         for part, comments in self.datasets.to_predict(self.settings).items():
             outcome.probabilities.setdefault(part, {}).update(self.predict(model, comments, own))
+        for probe in probes:
+            outcome.probabilities[probe] = self.predict(model, self.datasets.probe(probe), [TOXICITY])
         for task in tasks:
             if task in own:
                 rows, probabilities = self.datasets.scored(self.settings), outcome.probabilities[self.settings.split]
@@ -85,9 +113,6 @@ class Experiment:
                 scores = score_head(rows[task.name].to_numpy(), probabilities[task.name])
                 hidden = SCORES_OF_DECISIONS if task in own else ()
                 outcome.head_scores[task.name] = {name: value for name, value in scores.items() if name not in hidden}
-
-    def _tokenize(self, rows: pd.DataFrame) -> list[list[int]]:
-        return self.pretrained.tokenize(rows["text"].tolist(), self.settings.max_length)
 
 
 def score_head(labels: np.ndarray, probabilities: np.ndarray, answers: np.ndarray | None = None) -> dict[str, float]:

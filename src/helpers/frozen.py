@@ -35,17 +35,19 @@ class TopLayers(Encoder):
 
 
 def states_below(
-    encoder: Encoder, layers: int, texts: Sequence[list[int]], hardware: Hardware
+    encoder: Encoder, layers: int, texts: Sequence[list[int]], hardware: Hardware, first_row: int = 0
 ) -> tuple[Tensor, list[list[int]]]:
     """What enters the top layers, with a row for every token of every text, and each text's row numbers."""
     encoder.to(hardware.device)
-    states = []
-    with torch.no_grad(), hardware.autocast():
-        for some in in_batches(texts):
+
+    def read(some: Sequence[list[int]]) -> Tensor:
+        with torch.no_grad(), hardware.autocast():
             batch = pack(some, hardware.device, hardware.row_multiple)
             hidden = encoder.embed(batch)
             for layer in encoder.layers[:-layers]:
                 hidden = layer(hidden, batch, dropout=0.0, first_tokens_only=False)
-            states.append(hidden[: sum(map(len, some))])  # less the filler
-    bounds = accumulate(map(len, texts), initial=0)
+            return hidden[: sum(map(len, some))]  # less the filler
+
+    states = hardware.map(read, list(in_batches(texts)))
+    bounds = accumulate(map(len, texts), initial=first_row)
     return torch.cat(states), [list(range(start, end)) for start, end in pairwise(bounds)]

@@ -1,4 +1,4 @@
-"""From a trained model to probabilities, and from probabilities to the paper's decisions."""
+"""From a trained model to probabilities."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ import torch
 from helpers.batches import pack
 from helpers.hardware import Hardware
 from helpers.model import MultiTaskModel
-from helpers.runs import LEVEL, TOXICITY, Task
+from helpers.runs import Task
 
 TOKENS_PER_BATCH = 2048  # bounds memory, however many texts there are
 
@@ -41,11 +41,6 @@ def in_batches(texts: Sequence[list[int]], most_tokens: int = TOKENS_PER_BATCH) 
             start, tokens = index, 0
         tokens += len(text)
     yield texts[start:]
-
-
-def decide(probabilities: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The answers to both subtasks: each head's most probable label, with no fitted threshold."""
-    return probabilities[TOXICITY.name].argmax(1), probabilities[LEVEL.name].argmax(1)
 
 
 def as_table(probabilities: dict[str, np.ndarray]) -> pd.DataFrame:

@@ -27,14 +27,26 @@ class Run:
     title: str
     models: tuple[tuple[Task, ...], ...]
     settings: dict[str, Any] = field(default_factory=dict)  # these overrule the study's
+    defaults: dict[str, Any] = field(default_factory=dict)  # these overrule the profile's, and yield to the user's
+    primed_on: tuple[Task, ...] = ()  # the encoder learns these first, and then leaves them
+    probes: tuple[str, ...] = ()  # sets of sentences that the finished model also scores
 
     @property
     def tasks(self) -> list[Task]:
         return [task for model in self.models for task in model]
 
+    @property
+    def corpora(self) -> list[str]:
+        """All that it learns from."""
+        return corpora_of([*self.tasks, *self.primed_on])
+
     def without(self, corpora: Iterable[str]) -> "Run":
         left_out = set(corpora)
-        return replace(self, models=tuple(tuple(t for t in model if t.corpus not in left_out) for model in self.models))
+
+        def kept(tasks: Iterable[Task]) -> tuple[Task, ...]:
+            return tuple(task for task in tasks if task.corpus not in left_out)
+
+        return replace(self, models=tuple(map(kept, self.models)), primed_on=kept(self.primed_on))
 
 
 def corpora_of(tasks: Iterable[Task]) -> list[str]:
@@ -68,9 +80,12 @@ EMOTION = (
     Task("emoevent", "emoevent", ("anger", "disgust", "fear", "joy", "sadness", "surprise", "others")),
     Task("universal_joy", "universal_joy", ("anger", "anticipation", "fear", "joy", "sadness")),
 )
+OFFENDES = Task("offendes", "offendes", ("NO", "NOE", "OFP", "OFG"))  # not in the paper
+CLOSEST = (OFFENDES, *OFFENCE[:2])  # to DETOXIS: offence and hate, mostly in the Spanish of Spain
 
-AUXILIARY = {task.name: task for task in OFFENCE + POLARITY + EMOTION}
+AUXILIARY = {task.name: task for task in (*OFFENCE, *POLARITY, *EMOTION, OFFENDES)}
 TASKS = {task.name: task for task in DETOXIS} | AUXILIARY
+PROBES = ("hatecheck", "mentions")
 
 RUNS = {
     "1": Run("single task", ((TOXICITY,), (LEVEL,))),

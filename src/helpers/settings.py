@@ -37,6 +37,11 @@ class Settings(BaseModel):
     auxiliary_cap: int | None = Field(None, ge=1)
     leave_out: tuple[str, ...] = ()
 
+    # These go beyond the paper.
+    pooling: Literal["first", "mean"] = "first"
+    threshold: float = Field(0.5, gt=0, lt=1)
+    level_rule: Literal["likeliest", "closest"] = "likeliest"
+
     split: Literal["auto", "test", "validation"] = "auto"
     validation_articles: tuple[str, ...] = ()
 
@@ -63,6 +68,17 @@ class Settings(BaseModel):
         if unknown := [name for name in names if name not in AUXILIARY]:
             raise ValueError(f"{unknown[0]!r} is not one of {', '.join(AUXILIARY)}")
         return names
+
+
+# How an encoder is primed, whatever the settings of the training that follows. So many runs can share one priming.
+PRIMING: dict[str, Any] = {
+    "epochs": 1,
+    "batch_size": 32,
+    "learning_rate": 4e-5,
+    "head_learning_rate": 1e-3,
+    "max_length": 128,
+    "pooling": "mean",
+}
 
 
 @dataclass(frozen=True)

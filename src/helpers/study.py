@@ -1,16 +1,16 @@
 """A study: one profile's data, encoder and settings. It trains a run, or finds it already stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from helpers.corpora import remedy
 from helpers.datasets import Datasets
 from helpers.errors import UserError
-from helpers.runs import ALL_RUNS, AUXILIARY, RUNS, TASKS, Run, corpora_of
-from helpers.settings import Settings, as_list, parse_settings, profile_named, unknown_name
+from helpers.runs import ALL_RUNS, AUXILIARY, RUNS, TASKS, Run, Task, corpora_of
+from helpers.settings import PRIMING, Settings, as_list, parse_settings, profile_named, unknown_name
 from helpers.tools import places
 from helpers.tools.results import Result, write_summary
 from helpers.tools.revisions import revision_of
@@ -54,6 +54,7 @@ class Study:
         self.is_sample = folder == places.SAMPLE.resolve()
 
         chosen = parse_settings(self.profile.settings | (settings or {}))
+        self.set_by_user = set(settings or {})
         own_corpora = _absolute(chosen.own_corpora) if chosen.own_corpora else None
         self.datasets = Datasets(folder, own_corpora)
         tasks = [*TASKS, *(task.name for corpus in self.datasets.own.values() for task in corpus.tasks)]
@@ -106,15 +107,23 @@ class Study:
     def run_named(self, name: str) -> Run:
         """A run as this study trains it: less the corpora left out and, unless it is run 1, with the user's own."""
         run, own = ALL_RUNS[name].without(self.settings.leave_out), self.datasets.own_tasks("auxiliary")
+        if taken := [corpus for corpus in run.corpora if corpus in self.datasets.own]:
+            raise UserError(f"Run {name} reads {taken[0]} itself. In own_corpora, remove [{taken[0]}] or rename it.")
         return run if len(run.models) > 1 else replace(run, models=((*run.tasks, *own),))
 
     def settings_of(self, run: str) -> Settings:
-        return self.settings.model_copy(update=ALL_RUNS[run].settings if run in ALL_RUNS else {})
+        if run not in ALL_RUNS:
+            return self.settings
+        return self.with_defaults(ALL_RUNS[run].defaults).model_copy(update=ALL_RUNS[run].settings)
+
+    def with_defaults(self, defaults: dict[str, Any]) -> Settings:
+        """The study's settings, with these values wherever the user has set none."""
+        return self.settings.model_copy(update={k: v for k, v in defaults.items() if k not in self.set_by_user})
 
     @property
     def auxiliary_corpora(self) -> list[str]:
         needed = {task.corpus for name in self.runs for task in self.run_named(name).tasks}
-        return [corpus for corpus in AUXILIARY if corpus in needed]
+        return [corpus for corpus in AUXILIARY if corpus in needed - set(self.datasets.own)]
 
     def stored(self, run: str, seed: int) -> Result | None:
         found = self.store.find(self._run_step(run, seed))
@@ -124,13 +133,11 @@ class Study:
         """The stored result, after training it if there is none."""
         if found := self.stored(run, seed):
             return found
-        self.require(corpora_of(self.run_named(run).tasks))
+        self.require(self.needs(run))
         from helpers.tools.recording import train_and_record
 
-        experiment = self.experiment(run, seed)
-        stored = self.store.make(
-            self._run_step(run, seed), lambda *folders: train_and_record(experiment, self.run_named(run), run, *folders)
-        )
+        experiment, plan = self.experiment(run, seed), self.run_named(run)
+        stored = self.store.make(self._run_step(run, seed), partial(train_and_record, experiment, plan, run, self.out))
         return Result(stored.folder, stored.computed_now)
 
     def finished(self) -> dict[str, list[Result]]:
@@ -141,8 +148,12 @@ class Study:
     def pending(self, runs: Iterable[str] | None = None) -> list[tuple[str, int]]:
         """The runs and seeds that are still to train. It stops here, before any of them, if one lacks a corpus."""
         jobs = [(run, seed) for seed in self.seeds for run in runs or self.runs if not self.stored(run, seed)]
-        self.require(corpora_of(task for run, _ in jobs for task in self.run_named(run).tasks))
+        self.require([corpus for run, _ in jobs for corpus in self.needs(run)])
         return jobs
+
+    def needs(self, run: str) -> list[str]:
+        """The corpora that a run learns from or is probed with."""
+        return [*self.run_named(run).corpora, *self.run_named(run).probes]
 
     @cached_property
     def pretrained(self) -> "Pretrained":
@@ -169,7 +180,7 @@ class Study:
             )
         missing = [corpus for corpus in dict.fromkeys(corpora) if not self.datasets.has(corpus)]
         lines = [f"The corpus {corpus} is missing. {remedy(self.datasets.folder, corpus)}" for corpus in missing]
-        if missing and "detoxis" not in missing:
+        if missing and set(missing) <= set(AUXILIARY):
             left_out = ",".join([*self.settings.leave_out, *missing])
             lines.append(f"Or do without, which the results will record: --set leave_out={left_out}")
         if lines:
@@ -189,16 +200,14 @@ class Study:
             "models": [[task.name for task in tasks] for tasks in models],
             "settings": settings,
             "training_version": TRAINING_VERSION,
-        }
+        } | priming_recipe(self.run_named(run).primed_on)
 
     def _run_step(self, run: str, seed: int) -> Step:
         if self.datasets.own_tasks("target"):
             raise UserError("A study's target is DETOXIS. For a target of your own, use `detoxis train`.")
-        corpora = corpora_of(self.run_named(run).tasks)
+        corpora = self.needs(run)
         inputs = self.hashes(corpora)
-        if len(inputs) == len(corpora) and self.revision:  # without the corpora, a new encoder could redo nothing
-            inputs["encoder_revision"] = self.revision
-        return Step(f"runs/{run}/seed{seed}", self.recipe(run, seed), inputs)
+        return Step(f"runs/{run}/seed{seed}", self.recipe(run, seed), with_revision(inputs, corpora, self.revision))
 
     def hashes(self, corpora: list[str]) -> dict[str, str]:
         """The hash of each of these corpora that is at hand."""
@@ -209,6 +218,15 @@ class Study:
 def changed_settings(settings: Settings) -> dict[str, Any]:
     """A recipe omits settings at their defaults, so that a new setting leaves the stored steps' keys as they are."""
     return settings.model_dump(mode="json", exclude_defaults=True, exclude=OUTSIDE_THE_RECIPE)
+
+
+def priming_recipe(tasks: Sequence[Task]) -> dict[str, Any]:
+    return {"primed_on": [task.name for task in tasks], "priming": PRIMING} if tasks else {}
+
+
+def with_revision(hashes: dict[str, str], corpora: list[str], revision: str | None) -> dict[str, str]:
+    """A step's inputs. Without all its corpora it could not be redone, so the encoder's revision is then left out."""
+    return hashes | ({"encoder_revision": revision} if revision and len(hashes) == len(corpora) else {})
 
 
 def _absolute(path: str | Path) -> Path:

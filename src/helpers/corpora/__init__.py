@@ -1,4 +1,4 @@
-"""The seven corpora: read them, say which are there, fetch the open ones. `folder` is always the data folder."""
+"""The corpora: read them, say which are there, fetch the open ones. `folder` is always the data folder."""
 
 from helpers.corpora.auxiliary import read_auxiliary
 from helpers.corpora.catalogue import has_corpus, remedy

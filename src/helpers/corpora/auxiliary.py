@@ -1,4 +1,4 @@
-"""Read the six auxiliary corpora into one shape: a text and a class number.
+"""Read the auxiliary corpora into one shape: a text and a class number.
 
 Each reader takes the corpus's files, yields a table of `text` and `label` per split, and appends to `notes` whatever
 it passes over.
@@ -127,6 +127,12 @@ def _universal_joy(paths: list[Path], notes: list[str]) -> Splits:
     yield from splits.values()
 
 
+def _offendes(paths: list[Path], notes: list[str]) -> Splits:
+    for path in paths:
+        table = read_table(path, ["comment", "label"])
+        yield _split("offendes", path, table["comment"], table["label"])
+
+
 READERS: dict[str, Callable[[list[Path], list[str]], Splits]] = {
     "hateval": _hateval,
     "haternet": _haternet,
@@ -134,6 +140,7 @@ READERS: dict[str, Callable[[list[Path], list[str]], Splits]] = {
     "intertass": _intertass,
     "emoevent": _emoevent,
     "universal_joy": _universal_joy,
+    "offendes": _offendes,
 }
 
 

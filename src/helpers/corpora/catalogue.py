@@ -72,6 +72,23 @@ CORPORA = {
         subfolder="datasets",
         terms="CC BY 4.0",
     ),
+    # The paper does not use these two. The run `best` learns from the first, and is probed with the second.
+    "offendes": Corpus(
+        "OffendES",
+        "https://github.com/fmplaza/OffendES",
+        is_open=True,
+        files=("training_set.tsv", "dev_set.tsv"),
+        layout="training_set.tsv and dev_set.tsv from split_MeOffendES",
+        subfolder="split_MeOffendES",
+    ),
+    "hatecheck": Corpus(
+        "Multilingual HateCheck",
+        "https://github.com/rewire-online/multilingual-hatecheck",
+        is_open=True,
+        files=("hatecheck_cases_final_spanish.csv",),
+        subfolder="MHC Final Cases",
+        terms="CC BY 4.0",
+    ),
 }
 
 

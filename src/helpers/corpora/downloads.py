@@ -7,12 +7,19 @@ import tempfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from helpers.corpora.auxiliary import read_auxiliary
 from helpers.corpora.catalogue import CORPORA, absent_files
+from helpers.corpora.inventory import read_rows
 from helpers.errors import UserError
 
 EMOEVENT = "https://raw.githubusercontent.com/fmplaza/EmoEvent/f55f01c78e77fb2c711b40f3ff6925f605bc5101/splits/es"
 UNIVERSAL_JOY = "https://github.com/sotlampr/universal-joy/releases/download/dataset-models"
+OFFENDES = (
+    "https://raw.githubusercontent.com/fmplaza/OffendES/3a15cde85f5aeb920da36737daa79982a6e8b88d/split_MeOffendES"
+)
+HATECHECK = (
+    "https://raw.githubusercontent.com/rewire-online/multilingual-hatecheck/a03f2caf2023a402d85064bda243e46d280408f0/"
+    "MHC%20Final%20Cases/hatecheck_cases_final_spanish.csv"
+)
 
 # Each address with its SHA-256, which we know only where we have seen the makers' own copy.
 SOURCES: dict[str, dict[str, str | None]] = {
@@ -23,6 +30,11 @@ SOURCES: dict[str, dict[str, str | None]] = {
         f"{EMOEVENT}/test.tsv": "663ab54edc987b865ffd98545e87d85e9b75d920f644446d2f4635ea8688badc",
     },
     "universal_joy": {f"{UNIVERSAL_JOY}/emotion-datasets.tar.gz": None},
+    "offendes": {
+        f"{OFFENDES}/training_set.tsv": "760334b11f932686832b505a8c485e6fb4ebec5d843bc8c36f17464c821d6fec",
+        f"{OFFENDES}/dev_set.tsv": "cfbb143c712d8df276bcdb25cb2278902e97b10352bbeaf1d362cc5c1d1354fb",
+    },
+    "hatecheck": {HATECHECK: "20d2388f4f3bafe744010a42f1ce7ddd5b2b09efa978fb0d8a0fc810487948aa"},
 }
 TIMEOUT_SECONDS = 30
 
@@ -55,7 +67,7 @@ def _install(folder: Path, name: str) -> None:
         for url, checksum in SOURCES[name].items():
             _fetch(url, checksum, staged, CORPORA[name].files)
         try:
-            read_auxiliary(staging, name)
+            read_rows(staging, name)
         except UserError as error:
             # Its remedy would point into the staging folder, which is about to go.
             problem = str(error).replace(f"{staged}/", "").split(". ")[0]

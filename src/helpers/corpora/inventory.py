@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from helpers.corpora.auxiliary import read_auxiliary
 from helpers.corpora.catalogue import CORPORA, has_corpus, remedy
 from helpers.corpora.detoxis import has_detoxis, read_detoxis
+from helpers.corpora.probes import read_hatecheck
 from helpers.errors import UserError
 
 
@@ -17,14 +20,19 @@ def describe(folder: Path | str) -> str:
     return "\n".join(lines)
 
 
+def read_rows(folder: Path | str, name: str) -> pd.DataFrame:
+    """Any corpus but DETOXIS, which has parts."""
+    return read_hatecheck(folder) if name == "hatecheck" else read_auxiliary(folder, name)
+
+
 def _inspect(folder: Path | str, name: str) -> tuple[str, list[str]]:
     if not has_corpus(folder, name):
         return "missing", [remedy(folder, name)]
     try:
         if name == "detoxis":
             return _inspect_detoxis(folder)
-        rows = read_auxiliary(folder, name)
-        return f"present, {len(rows):,} rows", rows.attrs["notes"]
+        rows = read_rows(folder, name)
+        return f"present, {len(rows):,} rows", rows.attrs.get("notes", [])
     except UserError as error:
         return "broken", [str(error)]
 

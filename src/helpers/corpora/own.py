@@ -12,11 +12,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from helpers.corpora.catalogue import CORPORA
 from helpers.corpora.labels import number_labels, spelt_alike
 from helpers.errors import UserError
-from helpers.runs import NO_LABEL, TASKS, Task
+from helpers.runs import NO_LABEL, PROBES, TASKS, Task
 from helpers.tables import read_table, read_text
 from helpers.tables.comments import JSON_SUFFIXES, read_columns
 
 MOST_LABELS = 100
+TAKEN_NAMES = {*CORPORA, *PROBES} - {"offendes"}  # no run of the paper reads OffendES, so a user may declare it
 
 
 class OwnCorpus(BaseModel):
@@ -78,7 +79,7 @@ class OwnCorpus(BaseModel):
 
 
 def read_declarations(path: Path) -> dict[str, OwnCorpus]:
-    """Each table of the file, such as `[offendes]`, declares a corpus of that name."""
+    """Each table of the file, such as `[my_corpus]`, declares a corpus of that name."""
     try:
         declarations = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
@@ -95,7 +96,7 @@ def read_declarations(path: Path) -> dict[str, OwnCorpus]:
 def _declared(path: Path, name: str, fields: object) -> OwnCorpus:
     if not isinstance(fields, dict):
         raise UserError(f"{path}: put {name} under a heading that names its corpus, such as [my_corpus].")
-    if name in CORPORA or not re.fullmatch(r"[\w-]+", name):
+    if name in TAKEN_NAMES or not re.fullmatch(r"[\w-]+", name):
         raise UserError(f"{path}: rename [{name}]. A name is letters, digits, _ and -, and not that of a study corpus.")
     labels = {"labels": [fields["labels"]]} if isinstance(fields.get("labels"), str) else {}
     try:

@@ -8,6 +8,7 @@ ROOT = PACKAGE.parent.parent if IN_CHECKOUT else PACKAGE / "bundled"
 
 NOTEBOOKS = ROOT / "notebooks"
 SAMPLE = ROOT / "data" / "sample"
+MENTIONS = ROOT / "data" / "mentions.toml"
 PUBLISHED = ROOT / "results"
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.decisions import Decisions
 from helpers.metrics import METRICS
 from helpers.runs import ALL_RUNS
 from helpers.submissions import read_submission
@@ -43,8 +44,9 @@ class Result(Stored):
         """For each scored comment: toxic or not (subtask 1), or the level (subtask 2)."""
         return read_submission(self.folder / self.split / f"subtask{subtask}.tsv")
 
-    def probabilities(self) -> pd.DataFrame:
-        return read_probabilities(self.folder / self.split)
+    def probabilities(self, part: str | None = None) -> pd.DataFrame:
+        """Of the scored comments, or of a probe."""
+        return read_probabilities(self.folder / (part or self.split))
 
     def losses(self) -> pd.DataFrame:
         return pd.read_csv(self.folder / "losses.csv", index_col="epoch")
@@ -62,9 +64,7 @@ class OutOfFold(Stored):
 
     def answers(self, subtask: int) -> np.ndarray:
         """The most probable label of each training comment."""
-        table = self.probabilities()
-        levels = table.filter(like="toxicity_level").to_numpy().argmax(axis=1)
-        return levels if subtask == 2 else (table["toxicity"] > 0.5).to_numpy(int)
+        return Decisions(self.probabilities()).answers(subtask)
 
 
 def write_probabilities(folder: Path, table: pd.DataFrame) -> None:
