@@ -77,7 +77,6 @@ PRIMING: dict[str, Any] = {
     "learning_rate": 4e-5,
     "head_learning_rate": 1e-3,
     "max_length": 128,
-    "pooling": "mean",
 }
 
 
