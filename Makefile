@@ -11,7 +11,7 @@ study: $(INSTALLED)
 
 test: lint
 	$(BIN)/pytest
-	$(BIN)/pytest --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks/0*.ipynb notebooks/10*.ipynb
+	$(BIN)/pytest --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks/0*.ipynb notebooks/1[012]*.ipynb
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -40,14 +40,6 @@ def test_packed_and_padded_batches_give_the_same_outputs_and_gradients(family, m
         torch.testing.assert_close(weight.grad, expected, atol=1e-4, rtol=1e-4, msg=name)
 
 
-@pytest.mark.parametrize("multiple", [1, 32])
-def test_mean_pooling_is_the_mean_of_the_stock_models_states(multiple, tmp_path):
-    ours = Pretrained(str(build("xlm-roberta", tmp_path))).load_encoder()
-    stock, texts = transformers.AutoModel.from_pretrained(tmp_path).eval(), random_texts(LENGTHS)
-    expected = torch.cat([stock(torch.tensor([text])).last_hidden_state.mean(1) for text in texts])
-    torch.testing.assert_close(ours(pack(texts, multiple=multiple), pooling="mean"), expected, atol=1e-5, rtol=1e-4)
-
-
 def attended_with_gradients(attend, lengths, device="cpu", dtype=torch.float32):
     inputs = torch.randn(4, sum(lengths), 2, 8, generator=torch.manual_seed(0)).to(device, dtype)
     query, key, value = (tensor.requires_grad_() for tensor in inputs[:3].unbind())

@@ -43,9 +43,13 @@ def test_the_solutions_run(path):
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
-@pytest.mark.parametrize(("number", "run"), [(2, "1"), (5, "2"), (6, "3"), (7, "4"), (8, "5"), (9, "3"), (9, "1,2")])
+@pytest.mark.parametrize(
+    ("number", "run"),
+    [(2, "1"), (5, "2"), (6, "3"), (7, "4"), (8, "5"), (9, "3"), (9, "1,2"), (11, "best"), (12, "best")],
+)
 def test_a_notebook_runs_alone_with_few_runs_and_no_test_labels(tiny, data, tmp_path, number, run):
     (data / "detoxis" / "test_gold.csv").unlink()
+    shutil.rmtree(data / "hatecheck")
     settings = {"epochs": 1, "max_length": 16}
     names, _ = run_here(
         NOTEBOOKS[number], profile="demo", encoder=tiny, data=data, out=tmp_path, runs=run, seeds=2, settings=settings
@@ -66,15 +70,23 @@ def test_the_study_runs_through_papermill_from_any_folder(detoxis, tiny, tmp_pat
     error, printed = detoxis("study", "--encoder", tiny, "--out", "out", "--set", "epochs=1", "--set", "max_length=16")
     assert error is None
     assert "will take about" in printed and "not findings" in printed
-    assert list(pd.read_csv("out/summary.csv")["run"]) == ["1", "features", "2", "3", "4", "5"]
+    assert list(pd.read_csv("out/summary.csv")["run"]) == ["1", "features", "2", "3", "4", "5", "best", "best-ensemble"]
     executed = sorted((tmp_path / "out" / "notebooks").iterdir())
     assert [path.name for path in executed] == [path.name for path in NOTEBOOKS]
     assert all("not findings" in path.read_text() and "image/png" in path.read_text() for path in executed)
     assert "Run 3, seed 1: computed" in executed[6].read_text() and "Run 2, seed 1: reused" in executed[6].read_text()
 
 
-@pytest.mark.parametrize(("runs", "numbers"), [({"1", "5"}, "01 02 03 04 08 09 00"), ({"5-whole"}, "01 02 03 09 00")])
-def test_a_part_of_the_study_skips_the_ablation(runs, numbers):
+@pytest.mark.parametrize(
+    ("runs", "numbers"),
+    [
+        ({"1", "5"}, "01 02 03 04 08 09 00"),
+        ({"5-whole"}, "01 02 03 09 00"),
+        ({"best"}, "01 02 03 12 00"),
+        ({"5", "best"}, "01 02 03 08 09 11 12 00"),
+    ],
+)
+def test_a_part_of_the_study_skips_the_notebooks_about_the_rest(runs, numbers):
     assert " ".join(path.name[:2] for path in notebooks_for(runs)) == numbers
 
 

@@ -13,6 +13,8 @@ subtrees:
       - { file: notebooks/08_run5_all_tasks, title: 08 All tasks }
       - { file: notebooks/09_results, title: 09 Results }
       - { file: notebooks/10_feature_ablation, title: 10 Feature ablation }
+      - { file: notebooks/11_beyond_the_paper, title: 11 Beyond the paper }
+      - { file: notebooks/12_error_analysis, title: 12 Error analysis }
       - { file: notebooks/13_your_own_comments, title: 13 Your own comments }
   - caption: Manual
     entries:

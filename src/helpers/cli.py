@@ -31,7 +31,7 @@ def study(
     data: Data = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: out/PROFILE.")] = None,
     encoder: Encoder = None,
-    runs: Annotated[str | None, typer.Option(metavar="1,5", help="Of 1 to 5, features and 5-whole.")] = None,
+    runs: Annotated[str | None, typer.Option(metavar="1,5", help="Of 1 to 5, features, 5-whole and best.")] = None,
     seeds: Annotated[int | None, typer.Option(metavar="N", help="How many seeds. Default: the profile's.")] = None,
     changes: Changes = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Train on this Dask cluster.")] = None,
@@ -63,7 +63,7 @@ def show_data(
 @app.command()
 def train(
     save: Annotated[Path, typer.Option(metavar="MODEL", help="A new folder for the model.")],
-    run: Annotated[str | None, typer.Option(help="features, 2, 3, 4 or 5. Default: features.")] = None,
+    run: Annotated[str | None, typer.Option(help="best, features, 2, 3, 4 or 5. Default: features.")] = None,
     seed: Annotated[int, typer.Option(metavar="N")] = 1,
     profile: Profile = "demo",
     data: Data = None,

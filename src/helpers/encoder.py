@@ -38,13 +38,6 @@ def add_dropped(residual: Tensor, update: Tensor, rate: float) -> Tensor:
     return torch.add(residual, update, alpha=1 / (1 - rate))
 
 
-def mean_by_text(hidden: Tensor, batch: Batch) -> Tensor:
-    text_of_token = (batch.positions == 0).cumsum(0)
-    belongs = (text_of_token == text_of_token[batch.first_tokens, None]).float()
-    with torch.autocast(hidden.device.type, enabled=False):  # the heads read it in fp32
-        return belongs @ hidden.float() / belongs.sum(1, keepdim=True)
-
-
 class Layer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -81,13 +74,13 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
         self.row_of_token: Tensor | None = None
 
-    def forward(self, batch: Batch, dropout: float = 0.0, pooling: str = "first") -> Tensor:
-        """One vector for each text: the last hidden state of its first token, [CLS], or the mean of all its tokens'."""
+    def forward(self, batch: Batch, dropout: float = 0.0) -> Tensor:
+        """One vector for each text: the last hidden state of its first token, [CLS]."""
         hidden = self.embed(batch, dropout)
         for layer in self.layers:
-            # Where nothing reads the other tokens' last states, the last layer does not compute them.
-            hidden = layer(hidden, batch, dropout, first_tokens_only=pooling == "first" and layer is self.layers[-1])
-        return hidden if pooling == "first" else mean_by_text(hidden, batch)
+            # Nothing reads the other tokens' last states, so the last layer does not compute them.
+            hidden = layer(hidden, batch, dropout, first_tokens_only=layer is self.layers[-1])
+        return hidden
 
     def embed(self, batch: Batch, dropout: float = 0.0) -> Tensor:
         rows = batch.token_ids if self.row_of_token is None else self.row_of_token[batch.token_ids]

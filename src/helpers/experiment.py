@@ -72,7 +72,7 @@ class Experiment:
     def train_on(
         self, corpora: Sequence[Examples], encoder: Encoder, tasks: Sequence[Task], checkpoint: Checkpoint | None
     ) -> tuple[MultiTaskModel, History]:
-        model = MultiTaskModel(encoder, tasks, self.settings.dropout, self.seed, self.settings.pooling)
+        model = MultiTaskModel(encoder, tasks, self.settings.dropout, self.seed)
         title = f"{self.title}, {tasks[0].name}" if len(tasks) == 1 else self.title
         return model, fit(model, corpora, self.settings, self.seed, pick_hardware(self.settings), checkpoint, title)
 

@@ -12,18 +12,16 @@ from helpers.runs import NO_LABEL, Task
 
 
 class MultiTaskModel(nn.Module):
-    def __init__(
-        self, encoder: Encoder, tasks: Sequence[Task], dropout: float = 0.0, seed: int = 0, pooling: str = "first"
-    ) -> None:
+    def __init__(self, encoder: Encoder, tasks: Sequence[Task], dropout: float = 0.0, seed: int = 0) -> None:
         super().__init__()
         self.encoder = encoder
         self.heads = nn.ModuleDict({task.name: new_head(task, encoder.shape.width, seed) for task in tasks})
-        self.dropout, self.pooling = dropout, pooling
+        self.dropout = dropout
 
     def forward(self, batch: Batch, tasks: Sequence[str]) -> dict[str, Tensor]:
         """Each named task's logits, with a row for each text. The encoder runs once, however many heads read it."""
         dropout = self.dropout if self.training else 0.0
-        texts = F.dropout(self.encoder(batch, dropout, self.pooling), dropout)
+        texts = F.dropout(self.encoder(batch, dropout), dropout)
         with torch.autocast(texts.device.type, enabled=False):  # heads are tiny, and rounded logits would tie
             return {task: self.heads[task](texts.float()) for task in tasks}
 

@@ -14,7 +14,7 @@ from IPython.display import Markdown, display
 from helpers import figures
 from helpers.analysis import Runs
 from helpers.errors import UserError
-from helpers.runs import AUXILIARY
+from helpers.runs import AUXILIARY, PROBES
 from helpers.settings import unknown_name
 from helpers.study import Study
 from helpers.tools.store import Step, Stored, digest
@@ -26,15 +26,15 @@ class NotebookStudy(Study):
     def load(self, *names: str, beside: str | None = None) -> Runs:
         """Every seed of these runs and of one to compare with, trained unless stored. The parameter `runs` can veto."""
         if not set(names) & set(self.runs):
-            raise UserError(f"This notebook is about run {' and '.join(names)}, which `runs` leaves out.")
+            about = f"run {' and '.join(names)}" if names else "the paper's runs"
+            raise UserError(f"This notebook is about {about}, which `runs` leaves out.")
         chosen = [name for name in self.runs if name in (beside, *names)]
         self.pending(chosen)
         runs: Runs = {name: [] for name in chosen}
-        for seed in self.seeds:
-            for name in chosen:
-                runs[name].append(result := self.result(name, seed))
-                took = f"{result.record['seconds'] / 60:.1f} min on {result.record['hardware']}"
-                print(f"Run {name}, seed {seed}: {'computed' if result.computed_now else 'reused'} (trained in {took})")
+        for name, seed in self.jobs(chosen):
+            runs[name].append(result := self.result(name, seed))
+            took = f"{result.record['seconds'] / 60:.1f} min on {result.record['hardware']}"
+            print(f"Run {name}, seed {seed}: {'computed' if result.computed_now else 'reused'} (trained in {took})")
         return runs
 
     def table(
@@ -46,10 +46,10 @@ class NotebookStudy(Study):
     ) -> pd.DataFrame:
         """The table that `compute` makes from restricted data: stored, so that it replays without that data.
 
-        A source is `train`, `scored`, `whole_train` (with any validation articles) or an auxiliary corpus. `compute`
-        gets their cleaned tables, then any `runs` and `options`. Editing it, or changing those, makes it a new step.
+        A source is `train`, `scored`, `whole_train` (with any validation articles), an auxiliary corpus or a probe.
+        `compute` gets their cleaned tables, then any `runs` and `options`. A change to it or to those is a new step.
         """
-        corpora = [source if source in AUXILIARY else "detoxis" for source in sources]
+        corpora = [source if source in (*AUXILIARY, *PROBES) else "detoxis" for source in sources]
         recipe = {
             "profile": self.profile.name,
             "code": digest(inspect.getsource(compute).strip()),
@@ -77,6 +77,8 @@ class NotebookStudy(Study):
         say(text + ("\n\n*These scores come from the sample, so they are not findings.*" if self.is_sample else ""))
 
     def _source(self, name: str) -> pd.DataFrame:
+        if name in PROBES:
+            return self.datasets.probe(name).copy()
         if name == "whole_train":
             return self.datasets.comments("train").copy()
         if name == "train":

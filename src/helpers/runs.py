@@ -95,6 +95,21 @@ RUNS = {
     "4": Run("run 2 + emotion", (DETOXIS + OFFENCE + EMOTION,)),
     "5": Run("all tasks", (DETOXIS + OFFENCE + POLARITY + EMOTION,)),
 }
+# Our own system. Notebook 11 gives the evidence for each part.
+BEST = Run(
+    "primed, with fitted decisions",
+    (DETOXIS,),
+    defaults={
+        "epochs": 2,
+        "learning_rate": 3e-5,
+        "head_learning_rate": 1e-3,
+        "threshold": 0.3,
+        "level_rule": "closest",
+    },
+    primed_on=CLOSEST,
+    probes=PROBES,
+)
+DEFAULT_RUNS = RUNS | {"best": BEST}
 # A study trains these only when it is asked for them by name.
 OPTIONAL_RUNS = {"5-whole": Run("run 5 with no cap", RUNS["5"].models, {"auxiliary_cap": None})}
-ALL_RUNS = RUNS | OPTIONAL_RUNS
+ALL_RUNS = RUNS | OPTIONAL_RUNS | DEFAULT_RUNS

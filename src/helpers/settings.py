@@ -38,14 +38,13 @@ class Settings(BaseModel):
     leave_out: tuple[str, ...] = ()
 
     # These go beyond the paper.
-    pooling: Literal["first", "mean"] = "first"
     threshold: float = Field(0.5, gt=0, lt=1)
     level_rule: Literal["likeliest", "closest"] = "likeliest"
 
     split: Literal["auto", "test", "validation"] = "auto"
     validation_articles: tuple[str, ...] = ()
 
-    # Notebook 10 trains 48 models for each seed, so it has a cheaper set-up of its own.
+    # Notebooks 10 and 11 cross-validate many variants, so they have a cheaper set-up of their own.
     ablation_layers: int | None = Field(2, ge=1)
     ablation_learning_rate: float = Field(1e-4, gt=0)
     ablation_seeds: int = Field(1, ge=1)
@@ -86,6 +85,7 @@ class Profile:
     encoder: str
     seeds: int
     settings: dict[str, Any] = field(default_factory=dict)
+    seeds_by_run: dict[str, int] = field(default_factory=dict)  # where a run has another number
 
 
 PROFILES = {
@@ -94,7 +94,7 @@ PROFILES = {
     "cpu": Profile("cpu", XLM_R, 3, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}),
     "paper": Profile("paper", BETO, 5),
     # The `cpu` profile as it was run for the results in results/.
-    "published": Profile("cpu", XLM_R, 1, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}),
+    "published": Profile("cpu", XLM_R, 1, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}, {"best": 3}),
 }
 
 

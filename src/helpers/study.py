@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from helpers.corpora import remedy
 from helpers.datasets import Datasets
 from helpers.errors import UserError
-from helpers.runs import ALL_RUNS, AUXILIARY, RUNS, TASKS, Run, Task, corpora_of
+from helpers.runs import ALL_RUNS, AUXILIARY, DEFAULT_RUNS, TASKS, Run, Task, corpora_of
 from helpers.settings import PRIMING, Settings, as_list, parse_settings, profile_named, unknown_name
 from helpers.tools import places
 from helpers.tools.results import Result, write_summary
@@ -43,6 +43,7 @@ class Study:
         self.encoder = _encoder_name(encoder or self.profile.encoder)
         self.runs = _chosen_runs(runs)
         self.seeds = _seed_numbers(self.profile.seeds if seeds is None else seeds)
+        self._seeds_by_run = self.profile.seeds_by_run if seeds is None else {}
         if not isinstance(settings or {}, dict):
             raise UserError(f"settings must map names to values, as in {{'epochs': 1}}, but it is {settings!r}.")
 
@@ -71,7 +72,7 @@ class Study:
             "out": str(self.out),
             "encoder": self.encoder,
             "runs": self.runs,
-            "seeds": len(self.seeds),
+            "seeds": None if seeds is None else len(self.seeds),
             "settings": (settings or {}) | ({"own_corpora": str(own_corpora)} if own_corpora else {}),
         }
 
@@ -86,10 +87,22 @@ class Study:
     @property
     def caption(self) -> str:
         """Where a score comes from, for the foot of a figure or a table."""
+        return self.caption_of([])
+
+    def caption_of(self, runs: Iterable[str]) -> str:
+        """The same, for scores among which some runs may have seeds of their own."""
+        others = [f"; of {run}: {_listed(self.seeds_of(run))}" for run in runs if self.seeds_of(run) != self.seeds]
         return (
             f"{self.data_caption} Scored on {self.settings.split}. Encoder: {self.encoder_label}. "
-            f"Seeds: {', '.join(map(str, self.seeds))}." + "".join(f" {limit}" for limit in self._limits())
+            f"Seeds: {_listed(self.seeds)}{''.join(others)}." + "".join(f" {limit}" for limit in self._limits())
         )
+
+    def seeds_of(self, run: str) -> list[int]:
+        return _seed_numbers(self._seeds_by_run.get(run, len(self.seeds)))
+
+    def jobs(self, runs: Iterable[str] | None = None) -> list[tuple[str, int]]:
+        """Every run with each of its seeds. One seed of them all comes first, so an unfinished study is of use."""
+        return sorted(((run, seed) for run in runs or self.runs for seed in self.seeds_of(run)), key=lambda job: job[1])
 
     def describe(self) -> str:
         lines = [f"Profile {self.profile.name}, encoder {self.encoder}, seeds: {len(self.seeds)}.", self.data_caption]
@@ -105,10 +118,13 @@ class Study:
         return limits + ([f"Left out: {', '.join(left_out)}."] if left_out else [])
 
     def run_named(self, name: str) -> Run:
-        """A run as this study trains it: less the corpora left out and, unless it is run 1, with the user's own."""
+        """A run as trained here: less absent probes and corpora left out, and, but for run 1, with the user's own."""
         run, own = ALL_RUNS[name].without(self.settings.leave_out), self.datasets.own_tasks("auxiliary")
+        run = replace(run, probes=tuple(probe for probe in run.probes if self.replays or self.datasets.has(probe)))
         if taken := [corpus for corpus in run.corpora if corpus in self.datasets.own]:
-            raise UserError(f"Run {name} reads {taken[0]} itself. In own_corpora, remove [{taken[0]}] or rename it.")
+            raise UserError(
+                f"Run {name} reads {taken[0]} itself. Choose other runs, or rename [{taken[0]}] in own_corpora."
+            )
         return run if len(run.models) > 1 else replace(run, models=((*run.tasks, *own),))
 
     def settings_of(self, run: str) -> Settings:
@@ -142,12 +158,12 @@ class Study:
 
     def finished(self) -> dict[str, list[Result]]:
         """Whatever is stored already. It trains nothing."""
-        runs = {name: [found for seed in self.seeds if (found := self.stored(name, seed))] for name in self.runs}
-        return {name: results for name, results in runs.items() if results}
+        runs = {run: [found for seed in self.seeds_of(run) if (found := self.stored(run, seed))] for run in self.runs}
+        return {run: results for run, results in runs.items() if results}
 
     def pending(self, runs: Iterable[str] | None = None) -> list[tuple[str, int]]:
         """The runs and seeds that are still to train. It stops here, before any of them, if one lacks a corpus."""
-        jobs = [(run, seed) for seed in self.seeds for run in runs or self.runs if not self.stored(run, seed)]
+        jobs = [job for job in self.jobs(runs) if not self.stored(*job)]
         self.require([corpus for run, _ in jobs for corpus in self.needs(run)])
         return jobs
 
@@ -229,6 +245,10 @@ def with_revision(hashes: dict[str, str], corpora: list[str], revision: str | No
     return hashes | ({"encoder_revision": revision} if revision and len(hashes) == len(corpora) else {})
 
 
+def _listed(seeds: list[int]) -> str:
+    return ", ".join(map(str, seeds))
+
+
 def _absolute(path: str | Path) -> Path:
     return Path(path).expanduser().resolve()
 
@@ -238,7 +258,7 @@ def _encoder_name(encoder: str | Path) -> str:
 
 
 def _chosen_runs(runs: object) -> list[str]:
-    chosen = as_list(runs) or list(RUNS)
+    chosen = as_list(runs) or list(DEFAULT_RUNS)
     if unknown := [name for name in chosen if name not in ALL_RUNS]:
         raise unknown_name("run", unknown[0], ALL_RUNS)
     return [name for name in ALL_RUNS if name in chosen]

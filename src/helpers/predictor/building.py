@@ -1,5 +1,6 @@
 """`detoxis train`: train one model, calibrate it on held-out texts, and save it."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,15 @@ from tokenizers import Tokenizer
 from helpers.datasets import hash_tables
 from helpers.errors import UserError
 from helpers.experiment import score_head
+from helpers.failures import by_feature, error_rates
 from helpers.hardware import pick_hardware
 from helpers.metrics import score_subtasks
 from helpers.predictor.calibration import fit_calibration, fit_threshold
 from helpers.predictor.card import describe_scores, write_card
 from helpers.predictor.folders import check_free, save_model
 from helpers.predictor.scoring import Predictor
-from helpers.runs import LEVEL, NO_LABEL, TOXICITY, Task, corpora_of
+from helpers.priming import prime
+from helpers.runs import ALL_RUNS, LEVEL, NO_LABEL, TOXICITY, Task, corpora_of
 from helpers.settings import parse_settings
 from helpers.study import OUTSIDE_THE_RECIPE, TRAINING_VERSION, Study
 from helpers.tools.checkpoints import CheckpointFile
@@ -43,9 +46,10 @@ def train_model(
     split = "validation" if parse_settings(settings).calibrate else "test"
     study = Study(profile, data, encoder=encoder, runs=run, settings=settings | {"split": split})
     run, tasks = _tasks(study, run)
-    study.require(corpora_of(tasks))
+    primed_on = study.run_named(run).primed_on if run in ALL_RUNS else ()
+    study.require(corpora := corpora_of([*tasks, *primed_on]))
     target = tasks[0].corpus
-    hashes = {corpus: hash_tables([study.datasets.training(corpus, study.settings)]) for corpus in corpora_of(tasks)}
+    hashes = {corpus: hash_tables([study.datasets.training(corpus, study.settings)]) for corpus in corpora}
     held_out = study.datasets.held_out(target, study.settings) if study.settings.calibrate else None
 
     experiment = study.experiment(run, seed)
@@ -55,6 +59,7 @@ def train_model(
     with locked(checkpoints / "lock", str(folder)):
         check_free(folder)
         checkpoint = CheckpointFile(checkpoints / f"{key}.pt", study.settings.checkpoint_minutes)
+        experiment = prime(experiment, primed_on, checkpoints)
         model, history = experiment.train(tasks, checkpoint)
         predictor = Predictor(
             model,
@@ -62,19 +67,21 @@ def train_model(
             pick_hardware(study.settings),
             [task for task in tasks if task.corpus == target],
             study.datasets.cleaning(target),
-            study.settings.max_length,
+            experiment.settings.max_length,
+            threshold=experiment.settings.threshold,
         )
         record = {"run": run, "seed": seed, "encoder": study.encoder, "encoder_revision": study.revision}
         record |= {"sample": study.is_sample and "detoxis" in hashes, "data": hashes}
-        record |= provenance(experiment, tasks, run, [history])
-        record["held_out"] = None if held_out is None else calibrate(predictor, held_out)
+        record |= provenance(experiment, [*tasks, *primed_on], run, [history])
+        fits_threshold = "threshold" not in settings
+        record["held_out"] = None if held_out is None else calibrate(predictor, held_out, fits_threshold)
         save_model(folder, predictor, study.pretrained, record, write_card(predictor, record))
         remove(checkpoints)
     print(describe_scores(predictor, record))
     return predictor
 
 
-def calibrate(predictor: Predictor, rows: pd.DataFrame) -> dict[str, Any]:
+def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool = True) -> dict[str, Any]:
     """Fit the predictor's calibration and threshold on these labelled rows, and score it on them."""
     raw, calibrated = predictor.probabilities(rows["raw"].tolist()), {}
     for task in predictor.tasks:
@@ -86,15 +93,19 @@ def calibrate(predictor: Predictor, rows: pd.DataFrame) -> dict[str, Any]:
 
     target = predictor.tasks[0]
     labels, probabilities = rows[target.name].to_numpy(), calibrated[target.name]
-    if target.is_yes_or_no:
+    if target.is_yes_or_no and fits_threshold:
         predictor.threshold = fit_threshold(probabilities[labels != NO_LABEL, 1], labels[labels != NO_LABEL])
     decisions = predictor.decide(calibrated)
     scores = score_head(labels, probabilities, decisions[target.name].to_numpy(int) if target.is_yes_or_no else None)
+    errors = {}
     if target == TOXICITY:
         official = score_subtasks(rows[LEVEL.name], *(decisions[task.name].to_numpy(int) for task in (TOXICITY, LEVEL)))
         scores = {"f1": official["f1"], "cem": official["cem"], "average_precision": scores.get("average_precision", 0)}
+        flagged = decisions[TOXICITY.name].to_numpy(int)
+        levels = error_rates(rows, flagged, "level " + rows[LEVEL.name].astype(str))
+        errors = json.loads(pd.concat([levels, by_feature(rows, flagged)]).to_json(orient="index"))
     scores.pop("rows", None)
-    return {"rows": len(rows), "scores": scores}
+    return {"rows": len(rows), "scores": scores, "errors": errors}
 
 
 def _tasks(study: Study, run: str | None) -> tuple[str, list[Task]]:
@@ -103,6 +114,6 @@ def _tasks(study: Study, run: str | None) -> tuple[str, list[Task]]:
     if targets and run is None:
         return targets[0].corpus, targets + study.datasets.own_tasks("auxiliary")
     if run is not None and (len(study.runs) > 1 or len(study.run_named(study.runs[0]).models) > 1):
-        raise UserError(f"--run {run} is more than one model. Choose one of features, 2, 3, 4 and 5.")
+        raise UserError(f"--run {run} is more than one model. Choose one of best, features, 2, 3, 4 and 5.")
     name = study.runs[0] if run is not None else "features"
     return name, targets + study.run_named(name).tasks

@@ -3,6 +3,8 @@
 from typing import Any
 
 from helpers.corpora.catalogue import CORPORA
+from helpers.corpora.probes import read_mentions
+from helpers.failures import FEWEST
 from helpers.predictor.scoring import Predictor
 from helpers.runs import TOXICITY
 
@@ -40,7 +42,7 @@ check the terms of each before you share or sell them.
 ## Scores
 
 {describe_scores(predictor, record)}
-
+{_failures(predictor, record) if target == TOXICITY else ""}
 ## Limits
 
 - Probabilities fit data that resembles the held-out texts. Where the labels are rarer or commoner, they are off.
@@ -51,13 +53,32 @@ check the terms of each before you share or sell them.
 
 def describe_scores(predictor: Predictor, record: dict[str, Any]) -> str:
     if not record["held_out"]:
-        return "None: with `calibrate=false` no text is held out. Probabilities are raw, and the threshold is 0.5."
+        return (
+            "None: with `calibrate=false` no text is held out. "
+            f"Probabilities are raw, and the threshold is {predictor.threshold}."
+        )
     scores = ", ".join(f"{name} {value:.3f}" for name, value in record["held_out"]["scores"].items())
     threshold = f" The threshold is {predictor.threshold}." * predictor.tasks[0].is_yes_or_no
     return (
         f"On {record['held_out']['rows']:,} held-out texts: {scores}.{threshold}\n"
         "The calibration was fitted on those same texts, so the scores are a little optimistic."
     ) + " They come from the sample, and are not findings." * record["sample"]
+
+
+def _failures(predictor: Predictor, record: dict[str, Any]) -> str:
+    """Notebook 12's checks, made on this very model."""
+    sentences = read_mentions()
+    flagged = predictor.predict(sentences["comment"])[TOXICITY.name].groupby(sentences["group"]).mean()
+    lines = ["", "## Where it fails", "", "Harmless, model-written sentences that merely name a group:", ""]
+    lines += ["| Group | Flagged |", "|---|--:|"]
+    lines += [f"| {group} | {share:.0%} |" for group, share in flagged.sort_values(ascending=False).items()]
+    if record["held_out"]:
+        lines += ["", f"The held-out comments. A rate over fewer than {FEWEST} is left blank:", ""]
+        lines += ["| Comments | Toxic ones missed | Harmless ones flagged |", "|---|--:|--:|"]
+        for name, rates in record["held_out"]["errors"].items():
+            shares = ("" if rates[kind] is None else f"{rates[kind]:.0%}" for kind in ("missed", "false alarms"))
+            lines.append(f"| {name} | {' | '.join(shares)} |")
+    return "\n".join(lines) + "\n"
 
 
 def _terms(corpus: str, sample: bool) -> str:

@@ -6,6 +6,8 @@ import io
 from helpers.batches import Examples, draw_epoch
 from helpers.hardware import pick_hardware
 from helpers.model import MultiTaskModel
+from helpers.priming import evened
+from helpers.settings import PRIMING
 from helpers.study import Study
 from helpers.training import fit
 
@@ -21,6 +23,10 @@ def estimate(study: Study, jobs: list[tuple[str, int]]) -> str:
         for tasks in study.run_named(run).models:
             corpora = experiment.examples(tasks)
             tokens += repeats * sum(len(text) for draw in draw_epoch(corpora, settings, 0, 0) for text in draw.tokens)
+
+    primed_on = {task for run, _ in jobs for task in study.run_named(run).primed_on}
+    for examples in experiment.examples(list(primed_on)):
+        tokens += sum(min(len(text), PRIMING["max_length"]) for text in evened(examples).tokens)
 
     comments, task = corpora[0], tasks[0]
     every = max(len(comments.tokens) // (TRIAL_BATCHES * settings.batch_size), 1)

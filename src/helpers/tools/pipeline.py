@@ -15,21 +15,24 @@ from traitlets.config import Config
 
 from helpers.analysis import score_table
 from helpers.errors import UserError
-from helpers.runs import RUNS
+from helpers.runs import OPTIONAL_RUNS, RUNS
 from helpers.study import Study
 from helpers.tools import places
 from helpers.tools.files import atomically
 
 # The runs that a notebook is about. It is skipped if none of them is chosen.
-RUNS_OF = {"04": {"1"}, "05": {"features", "2"}, "06": {"3"}, "07": {"4"}, "08": {"5"}}
-ABLATION = "10"  # it trains 48 models of its own, so it is part of a whole study only
+RUNS_OF = {"04": {"1"}, "05": {"features", "2"}, "06": {"3"}, "07": {"4"}, "08": {"5"}, "09": {*RUNS, *OPTIONAL_RUNS}}
+RUNS_OF |= {"12": {"best"}}
+# These cross-validate many models of their own, so they run only if all these runs are chosen.
+ALL_OF = {"10": set(RUNS), "11": {"5", "best"}}
+OWN_COMMENTS = "13"  # it is about a saved model, and no part of a study
 
 
 def run_study(study: Study, scheduler: str | None = None) -> None:
     started = time.monotonic()
     print(study.describe(), flush=True)
     jobs = study.pending()
-    print(f"Runs to train: {len(jobs)}. Stored already: {len(study.runs) * len(study.seeds) - len(jobs)}.", flush=True)
+    print(f"Runs to train: {len(jobs)}. Stored already: {len(study.jobs()) - len(jobs)}.", flush=True)
     if jobs and scheduler:
         from helpers.tools.cluster import train_on_cluster
 
@@ -40,21 +43,21 @@ def run_study(study: Study, scheduler: str | None = None) -> None:
         print(estimate(study, jobs), flush=True)
 
     notebooks = notebooks_for(set(study.runs))
-    if any(notebook.name.startswith(ABLATION) for notebook in notebooks):
-        print("After the runs, notebook 10 trains the 48 models of its ablation, unless they are stored.", flush=True)
+    if validating := [notebook.name[:2] for notebook in notebooks if notebook.name[:2] in ALL_OF]:
+        print(f"Cross-validations, unless stored, come on top: notebook {' and '.join(validating)}.", flush=True)
     for notebook in notebooks:
         print(f"Notebook {notebook.stem}", flush=True)
         execute(notebook, study)
 
     table = score_table(study.finished()).round(4).to_string()
-    print(f"\n{table}\n{study.caption}\n\nDone in {(time.monotonic() - started) / 60:.1f} min.")
+    print(f"\n{table}\n{study.caption_of(study.runs)}\n\nDone in {(time.monotonic() - started) / 60:.1f} min.")
     print(f"Notebooks: {study.out / 'notebooks'}\nSummary: {study.store.root / 'summary.csv'}")
 
 
 def notebooks_for(runs: set[str]) -> list[Path]:
     """In order, but for the overview, which shows what the others found."""
-    overview, *others = (path for path in sorted(places.NOTEBOOKS.glob("*.ipynb")) if path.name[:2] <= ABLATION)
-    others = others if runs >= set(RUNS) else others[:-1]
+    overview, *others = (path for path in sorted(places.NOTEBOOKS.glob("*.ipynb")) if path.name[:2] < OWN_COMMENTS)
+    others = [path for path in others if ALL_OF.get(path.name[:2], runs) <= runs]
     return [*(path for path in others if RUNS_OF.get(path.name[:2], runs) & runs), overview]
 
 
