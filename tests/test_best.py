@@ -13,15 +13,17 @@ from hypothesis import strategies as st
 
 import helpers
 from helpers import metrics
-from helpers.batches import Examples
+from helpers.batches import Examples, pack
 from helpers.decisions import Decisions, closest_level
 from helpers.ensemble import ensemble
 from helpers.errors import UserError
 from helpers.experiment import Experiment
 from helpers.failures import error_rates
+from helpers.frozen import top_of
+from helpers.hardware import Hardware
 from helpers.predictor.building import train_model
 from helpers.priming import evened, prime
-from helpers.runs import CLOSEST
+from helpers.runs import CLOSEST, RUNS, TOXICITY
 from helpers.study import Study
 
 SHORT = {"max_length": 16}
@@ -127,3 +129,20 @@ def test_error_rates_average_the_seeds_and_hide_small_groups():
     rates = error_rates(comments, flagged, pd.Series(["a"] * 30 + ["b"] * 9))
     assert list(rates.loc["a"]) == [10, 0.3, 20, 0.2]
     assert rates["toxic"]["b"] == 9 and rates.loc["b", ["missed", "false alarms"]].isna().all()
+
+
+def test_only_the_top_layers_learn_and_the_model_then_reads_plain_tokens(new_study):
+    experiment = new_study(settings=SHORT | {"trained_layers": 1, "learning_rate": 1e-2}).experiment("2", 1)
+    before, (model, _) = experiment.new_encoder().state_dict(), experiment.train(RUNS["2"].tasks)
+    after, last = model.encoder.state_dict(), f"layers.{len(model.encoder.layers) - 1}."
+    assert list(after) == list(before)
+    assert {name.startswith(last) for name in before if not before[name].equal(after[name])} == {True}
+    assert experiment.predict(model, experiment.datasets.comments("test"), [TOXICITY])["toxicity"].std(0).all()
+
+
+def test_each_corpus_keeps_its_own_texts_over_the_frozen_states(new_study):
+    experiment = new_study(settings=SHORT).experiment("2", 1)
+    encoder, corpora = experiment.new_encoder(), experiment.examples(RUNS["2"].tasks)
+    top, frozen = top_of(encoder, 1, corpora, Hardware(torch.device("cpu"), torch.float32))
+    for plain, rows in zip(corpora, frozen, strict=True):
+        torch.testing.assert_close(top(pack(rows.tokens[-5:])), encoder(pack(plain.tokens[-5:])), atol=1e-5, rtol=0)

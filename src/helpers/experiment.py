@@ -11,6 +11,7 @@ from sklearn.metrics import average_precision_score, f1_score
 from helpers.batches import Examples
 from helpers.datasets import Datasets
 from helpers.encoder import Encoder
+from helpers.frozen import top_of
 from helpers.hardware import pick_hardware
 from helpers.model import MultiTaskModel
 from helpers.predictions import predict
@@ -72,9 +73,15 @@ class Experiment:
     def train_on(
         self, corpora: Sequence[Examples], encoder: Encoder, tasks: Sequence[Task], checkpoint: Checkpoint | None
     ) -> tuple[MultiTaskModel, History]:
-        model = MultiTaskModel(encoder, tasks, self.settings.dropout, self.seed)
+        hardware, layers = pick_hardware(self.settings), self.settings.trained_layers
+        learner, corpora = top_of(encoder, layers, corpora, hardware) if layers else (encoder, corpora)
+        model = MultiTaskModel(learner, tasks, self.settings.dropout, self.seed)
         title = f"{self.title}, {tasks[0].name}" if len(tasks) == 1 else self.title
-        return model, fit(model, corpora, self.settings, self.seed, pick_hardware(self.settings), checkpoint, title)
+        history = fit(model, corpora, self.settings, self.seed, hardware, checkpoint, title)
+        if layers:  # the trained layers go back on top of the frozen ones
+            encoder.layers = encoder.layers[:-layers] + learner.layers
+            model.encoder = encoder.eval()
+        return model, history
 
     def predict(self, model: MultiTaskModel, rows: pd.DataFrame, tasks: Sequence[Task]) -> dict[str, np.ndarray]:
         return self.predict_tokens(model, self.tokenize(rows), tasks)

@@ -1,4 +1,4 @@
-"""Cheap training, for questions that take dozens of models: only the encoder's top layers learn.
+"""Cheaper training, in which only the encoder's top layers learn.
 
 The layers below never change, so each text passes through them once, and every training starts from those states.
 """
@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 import torch
 from torch import Tensor
 
-from helpers.batches import Batch, pack
+from helpers.batches import Batch, Examples, pack
 from helpers.encoder import Encoder
 from helpers.hardware import Hardware
 from helpers.predictions import in_batches
@@ -32,6 +32,18 @@ class TopLayers(Encoder):
     @contextmanager
     def only_words(self, token_ids: Tensor) -> Iterator[None]:
         yield  # no word's vector learns
+
+
+def top_of(
+    encoder: Encoder, layers: int, corpora: Sequence[Examples], hardware: Hardware
+) -> tuple[Encoder, Sequence[Examples]]:
+    """A copy of the top layers, and the corpora in the form that it reads."""
+    states, rows = states_below(encoder, layers, [text for examples in corpora for text in examples.tokens], hardware)
+    bounds = pairwise(accumulate((len(examples.tokens) for examples in corpora), initial=0))
+    corpora = [
+        replace(examples, tokens=rows[start:end]) for examples, (start, end) in zip(corpora, bounds, strict=True)
+    ]
+    return TopLayers(encoder, layers, states), corpora
 
 
 def states_below(

@@ -38,6 +38,7 @@ class Settings(BaseModel):
     leave_out: tuple[str, ...] = ()
 
     # These go beyond the paper.
+    trained_layers: int | None = Field(None, ge=1)
     threshold: float = Field(0.5, gt=0, lt=1)
     level_rule: Literal["likeliest", "closest"] = "likeliest"
 

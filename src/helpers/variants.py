@@ -73,6 +73,7 @@ class Validation:
         if variant.cheap and self.layers:
             # With fewer layers to move, and new heads above them, the paper's rate would leave the model half trained.
             changes |= {"learning_rate": self.study.settings.ablation_learning_rate, "head_learning_rate": 1e-3}
+            changes["trained_layers"] = None  # the folds share their frozen states instead
         return self.study.with_defaults(variant.settings).model_copy(update=changes)
 
     def result(self, name: str, variant: Variant, seed: int) -> OutOfFold:
