@@ -1,4 +1,4 @@
-"""The parts of the run `best`: priming, the decision rules, the ensemble and the probes."""
+"""The parts of the run `best`, and of the ideas that were tried for it."""
 
 import itertools
 import json
@@ -16,15 +16,15 @@ from helpers import metrics
 from helpers.batches import Examples, pack
 from helpers.decisions import Decisions, closest_level
 from helpers.ensemble import ensemble
-from helpers.errors import UserError
-from helpers.experiment import Experiment
 from helpers.failures import error_rates
 from helpers.frozen import top_of
 from helpers.hardware import Hardware
 from helpers.predictor.building import train_model
 from helpers.priming import evened, prime
 from helpers.runs import CLOSEST, RUNS, TOXICITY
+from helpers.settings import MPNET, XLM_R
 from helpers.study import Study
+from helpers.variants import Validation, Variant
 
 SHORT = {"max_length": 16}
 
@@ -46,14 +46,18 @@ def test_priming_needs_no_detoxis_and_is_done_once_for_all_seeds(new_study, data
     assert second.primed.history.seconds == first.primed.history.seconds > 0
     torch.testing.assert_close(second.new_encoder().state_dict(), first.new_encoder().state_dict())
     assert {task for step in first.primed.history.losses for task in step} == {"offendes", "hateval", "haternet"}
-    unprimed = study.pretrained.load_encoder().state_dict()
+    unprimed = study.pretrained(study.encoder).load_encoder().state_dict()
     assert any(not weights.equal(unprimed[name]) for name, weights in first.new_encoder().state_dict().items())
 
 
-def test_a_seed_learns_the_same_whether_it_primed_the_encoder_or_found_it_primed(new_study, tmp_path):
-    fresh, used = (new_study(out=tmp_path / name, settings=SHORT) for name in "ab")
-    used.result("best", 1)
-    pd.testing.assert_frame_equal(fresh.result("best", 2).probabilities(), used.result("best", 2).probabilities())
+def test_a_variant_learns_the_same_whether_it_primed_the_encoder_or_found_it_primed(new_study, tmp_path):
+    def result(out, seed):
+        return Validation(new_study(out=tmp_path / out, settings=SHORT)).result(
+            "primed", Variant(primed_on=CLOSEST), seed
+        )
+
+    result("used", 1)
+    pd.testing.assert_frame_equal(result("fresh", 2).probabilities(), result("used", 2).probabilities())
 
 
 def test_no_test_label_changes_an_answer(new_study, data, tmp_path):
@@ -97,30 +101,28 @@ def test_the_ensemble_decides_on_its_members_mean_and_joins_the_summary(new_stud
     assert list(pd.read_csv(study.out / "summary.csv")["run"]) == ["best", "best", "best-ensemble"]
 
 
-def test_hatecheck_may_be_absent_and_a_priming_corpus_must_be_left_out_by_name(new_study, data):
-    shutil.rmtree(data / "hatecheck")
-    shutil.rmtree(data / "offendes")
-    with pytest.raises(UserError, match="--set leave_out=offendes"):
-        new_study(data=data).pending()
-    result = new_study(data=data, settings=SHORT | {"leave_out": "offendes"}).result("best", 1)
-    assert result.record["left_out"] == ["offendes"] and len(result.probabilities("mentions")) == 300
+def test_it_needs_no_corpus_but_detoxis(new_study, sample, tmp_path):
+    shutil.copytree(sample / "detoxis", tmp_path / "data" / "detoxis")
+    result = new_study(data=tmp_path / "data", settings=SHORT).result("best", 1)
+    assert len(result.probabilities("mentions")) == 300 and not (result.folder / "hatecheck").exists()
 
 
-def test_a_users_setting_overrules_the_recipe_and_a_profiles_does_not():
-    assert Study("demo").settings_of("best").learning_rate == 3e-5
-    assert Study("demo", settings={"learning_rate": 1e-4}).settings_of("best").learning_rate == 1e-4
+def test_what_the_user_sets_overrules_the_recipe():
+    usual, chosen = Study("cpu"), Study("cpu", encoder="a/beto", settings={"epochs": 3})
+    assert (usual.encoder_of("5"), usual.encoder_of("best"), usual.settings_of("best").epochs) == (XLM_R, MPNET, 2)
+    assert (chosen.encoder_of("best"), chosen.settings_of("best").epochs) == ("a/beto", 3)
+    for study in (usual, chosen, Study("published")):  # notebooks and workers get these arguments
+        assert Study(**study.arguments).recipe("best", 1) == study.recipe("best", 1)
+        assert Study(**study.arguments).jobs() == study.jobs()
 
 
-def test_a_saved_best_model_is_primed_and_its_card_says_where_it_fails(tiny, tmp_path, monkeypatch):
-    starts, train = [], Experiment.train
-    monkeypatch.setattr(Experiment, "train", lambda self, *more: starts.append(self.primed) or train(self, *more))
-    trained = train_model(tmp_path / "model", "best", encoder=tiny, settings=SHORT | {"epochs": 1})
-    assert starts[0] is not None and [path.name for path in tmp_path.iterdir()] == ["model"]
+def test_a_saved_best_model_loads_and_its_card_says_where_it_fails(tiny, tmp_path):
+    trained = train_model(tmp_path / "model", "best", encoder=tiny, settings=SHORT | {"trained_layers": 1})
     texts = ["Qué idiota", "Buenos días"]
     pd.testing.assert_frame_equal(helpers.load_model(tmp_path / "model").predict(texts), trained.predict(texts))
     card = (tmp_path / "model" / "README.md").read_text()
-    assert "| offendes |" in card and "| los inmigrantes |" in card and "| no sarcasm |" in card
-    json.loads((tmp_path / "model" / "detoxis.json").read_text(), parse_constant=pytest.fail)
+    assert "| los inmigrantes |" in card and "| no sarcasm |" in card
+    json.loads((tmp_path / "model" / "detoxis.json").read_text(), parse_constant=pytest.fail)  # no NaN
 
 
 def test_error_rates_average_the_seeds_and_hide_small_groups():

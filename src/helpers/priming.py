@@ -1,4 +1,4 @@
-"""Priming: the encoder learns other corpora first, once, and DETOXIS afterwards."""
+"""Priming: the encoder learns other corpora first, once, and DETOXIS afterwards. An idea that notebook 11 tests."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -28,7 +28,6 @@ class Run:
     models: tuple[tuple[Task, ...], ...]
     settings: dict[str, Any] = field(default_factory=dict)  # these overrule the study's
     defaults: dict[str, Any] = field(default_factory=dict)  # these overrule the profile's, and yield to the user's
-    primed_on: tuple[Task, ...] = ()  # the encoder learns these first, and then leaves them
     probes: tuple[str, ...] = ()  # sets of sentences that the finished model also scores
 
     @property
@@ -37,16 +36,12 @@ class Run:
 
     @property
     def corpora(self) -> list[str]:
-        """All that it learns from."""
-        return corpora_of([*self.tasks, *self.primed_on])
+        return corpora_of(self.tasks)
 
     def without(self, corpora: Iterable[str]) -> "Run":
         left_out = set(corpora)
-
-        def kept(tasks: Iterable[Task]) -> tuple[Task, ...]:
-            return tuple(task for task in tasks if task.corpus not in left_out)
-
-        return replace(self, models=tuple(map(kept, self.models)), primed_on=kept(self.primed_on))
+        models = tuple(tuple(task for task in model if task.corpus not in left_out) for model in self.models)
+        return replace(self, models=models)
 
 
 def corpora_of(tasks: Iterable[Task]) -> list[str]:
@@ -97,16 +92,16 @@ RUNS = {
 }
 # Our own system. Notebook 11 gives the evidence for each part.
 BEST = Run(
-    "primed, with fitted decisions",
+    "top layers, fitted decisions",
     (DETOXIS,),
     defaults={
+        "trained_layers": 6,
         "epochs": 2,
-        "learning_rate": 3e-5,
+        "learning_rate": 5e-5,
         "head_learning_rate": 1e-3,
         "threshold": 0.3,
         "level_rule": "closest",
     },
-    primed_on=CLOSEST,
     probes=PROBES,
 )
 DEFAULT_RUNS = RUNS | {"best": BEST}

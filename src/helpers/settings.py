@@ -1,6 +1,6 @@
 """Every choice that a user can change, and the profiles that bundle them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,6 +12,7 @@ from helpers.runs import AUXILIARY
 
 BETO = "dccuchile/bert-base-spanish-wwm-cased"
 XLM_R = "FacebookAI/xlm-roberta-base"
+MPNET = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"  # XLM-R base, further trained on paraphrases
 MINI_LM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -70,7 +71,7 @@ class Settings(BaseModel):
         return names
 
 
-# How an encoder is primed, whatever the settings of the training that follows. So many runs can share one priming.
+# How an encoder is primed, whatever the settings of the training that follows. So all folds and seeds share one.
 PRIMING: dict[str, Any] = {
     "epochs": 1,
     "batch_size": 32,
@@ -87,15 +88,17 @@ class Profile:
     seeds: int
     settings: dict[str, Any] = field(default_factory=dict)
     seeds_by_run: dict[str, int] = field(default_factory=dict)  # where a run has another number
+    encoders_by_run: dict[str, str] = field(default_factory=dict)
 
 
+CPU = Profile("cpu", XLM_R, 3, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}, encoders_by_run={"best": MPNET})
 PROFILES = {
     # The sample gives few steps, too few for new heads to learn at the paper's rate.
     "demo": Profile("demo", MINI_LM, 1, {"learning_rate": 5e-5, "head_learning_rate": 1e-3}),
-    "cpu": Profile("cpu", XLM_R, 3, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}),
+    "cpu": CPU,
     "paper": Profile("paper", BETO, 5),
     # The `cpu` profile as it was run for the results in results/.
-    "published": Profile("cpu", XLM_R, 1, {"auxiliary_cap": 1000, "leave_out": ["universal_joy"]}, {"best": 3}),
+    "published": replace(CPU, seeds=1, seeds_by_run={"best": 3}),
 }
 
 

@@ -1,16 +1,16 @@
 """A study: one profile's data, encoder and settings. It trains a run, or finds it already stored."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from helpers.corpora import remedy
 from helpers.datasets import Datasets
 from helpers.errors import UserError
-from helpers.runs import ALL_RUNS, AUXILIARY, DEFAULT_RUNS, TASKS, Run, Task, corpora_of
-from helpers.settings import PRIMING, Settings, as_list, parse_settings, profile_named, unknown_name
+from helpers.runs import ALL_RUNS, AUXILIARY, DEFAULT_RUNS, RUNS, TASKS, Run, corpora_of
+from helpers.settings import Settings, as_list, parse_settings, profile_named, unknown_name
 from helpers.tools import places
 from helpers.tools.results import Result, write_summary
 from helpers.tools.revisions import revision_of
@@ -41,6 +41,9 @@ class Study:
         """Whatever is None takes the profile's value."""
         self.profile = profile_named(profile)
         self.encoder = _encoder_name(encoder or self.profile.encoder)
+        self._encoders_by_run = {} if encoder else self.profile.encoders_by_run
+        self._pretrained: dict[str, Pretrained] = {}
+        self._revisions: dict[str, str | None] = {}
         self.runs = _chosen_runs(runs)
         self.seeds = _seed_numbers(self.profile.seeds if seeds is None else seeds)
         self._seeds_by_run = self.profile.seeds_by_run if seeds is None else {}
@@ -70,7 +73,7 @@ class Study:
             "profile": profile,
             "data": str(folder) if data else None,
             "out": str(self.out),
-            "encoder": self.encoder,
+            "encoder": self.encoder if encoder else None,
             "runs": self.runs,
             "seeds": None if seeds is None else len(self.seeds),
             "settings": (settings or {}) | ({"own_corpora": str(own_corpora)} if own_corpora else {}),
@@ -80,22 +83,24 @@ class Study:
     def data_caption(self) -> str:
         return "The model-written sample: not findings." if self.is_sample else "Data: the real corpora."
 
-    @property
-    def encoder_label(self) -> str:
-        return self.encoder.rpartition("/")[2]
+    def encoder_label(self, run: str = "") -> str:
+        return self.encoder_of(run).rpartition("/")[2]
 
     @property
     def caption(self) -> str:
         """Where a score comes from, for the foot of a figure or a table."""
-        return self.caption_of([])
+        return self.caption_of(RUNS)
 
     def caption_of(self, runs: Iterable[str]) -> str:
-        """The same, for scores among which some runs may have seeds of their own."""
-        others = [f"; of {run}: {_listed(self.seeds_of(run))}" for run in runs if self.seeds_of(run) != self.seeds]
-        return (
-            f"{self.data_caption} Scored on {self.settings.split}. Encoder: {self.encoder_label}. "
-            f"Seeds: {_listed(self.seeds)}{''.join(others)}." + "".join(f" {limit}" for limit in self._limits())
-        )
+        """The same for these runs, some of which may have an encoder and seeds of their own."""
+        origins = {run: f"Encoder: {self.encoder_label(run)}. Seeds: {_listed(self.seeds_of(run))}." for run in runs}
+        usual = next(iter(origins.values()))
+        others = [f"Of run {run}: {origin}" for run, origin in origins.items() if origin != usual]
+        limits = self._limits() if list(origins) != ["best"] or self.datasets.own else []  # it reads no other corpus
+        return " ".join([self.data_caption, f"Scored on {self.settings.split}.", usual, *limits, *others])
+
+    def encoder_of(self, run: str) -> str:
+        return self._encoders_by_run.get(run, self.encoder)
 
     def seeds_of(self, run: str) -> list[int]:
         return _seed_numbers(self._seeds_by_run.get(run, len(self.seeds)))
@@ -121,10 +126,6 @@ class Study:
         """A run as trained here: less absent probes and corpora left out, and, but for run 1, with the user's own."""
         run, own = ALL_RUNS[name].without(self.settings.leave_out), self.datasets.own_tasks("auxiliary")
         run = replace(run, probes=tuple(probe for probe in run.probes if self.replays or self.datasets.has(probe)))
-        if taken := [corpus for corpus in run.corpora if corpus in self.datasets.own]:
-            raise UserError(
-                f"Run {name} reads {taken[0]} itself. Choose other runs, or rename [{taken[0]}] in own_corpora."
-            )
         return run if len(run.models) > 1 else replace(run, models=((*run.tasks, *own),))
 
     def settings_of(self, run: str) -> Settings:
@@ -153,7 +154,7 @@ class Study:
         from helpers.tools.recording import train_and_record
 
         experiment, plan = self.experiment(run, seed), self.run_named(run)
-        stored = self.store.make(self._run_step(run, seed), partial(train_and_record, experiment, plan, run, self.out))
+        stored = self.store.make(self._run_step(run, seed), partial(train_and_record, experiment, plan, run))
         return Result(stored.folder, stored.computed_now)
 
     def finished(self) -> dict[str, list[Result]]:
@@ -171,22 +172,24 @@ class Study:
         """The corpora that a run learns from or is probed with."""
         return [*self.run_named(run).corpora, *self.run_named(run).probes]
 
-    @cached_property
-    def pretrained(self) -> "Pretrained":
+    def pretrained(self, encoder: str) -> "Pretrained":
         from helpers.pretrained import Pretrained
 
-        pretrained = Pretrained(self.encoder)
-        vars(self).pop("revision", None)  # it may have been fetched or updated just now
-        return pretrained
+        if encoder not in self._pretrained:
+            self._pretrained[encoder] = Pretrained(encoder)
+            self._revisions.pop(encoder, None)  # it may have been fetched or updated just now
+        return self._pretrained[encoder]
 
-    @cached_property
-    def revision(self) -> str | None:
-        return revision_of(self.encoder)
+    def revision(self, encoder: str) -> str | None:
+        if encoder not in self._revisions:
+            self._revisions[encoder] = revision_of(encoder)
+        return self._revisions[encoder]
 
     def experiment(self, run: str, seed: int) -> "Experiment":
         from helpers.experiment import Experiment
 
-        return Experiment(self.datasets, self.pretrained, self.settings_of(run), seed, f"Run {run}, seed {seed}")
+        pretrained = self.pretrained(self.encoder_of(run))
+        return Experiment(self.datasets, pretrained, self.settings_of(run), seed, f"Run {run}, seed {seed}")
 
     def require(self, corpora: list[str]) -> None:
         if corpora and self.replays:
@@ -210,20 +213,20 @@ class Study:
             settings.pop("auxiliary_cap", None)
         return {
             "profile": self.profile.name,
-            "encoder": self.encoder,
+            "encoder": self.encoder_of(run),
             "run": "+".join([run, *(corpus for corpus in corpora if corpus in self.datasets.own)]),
             "seed": seed,
             "models": [[task.name for task in tasks] for tasks in models],
             "settings": settings,
             "training_version": TRAINING_VERSION,
-        } | priming_recipe(self.run_named(run).primed_on)
+        }
 
     def _run_step(self, run: str, seed: int) -> Step:
         if self.datasets.own_tasks("target"):
             raise UserError("A study's target is DETOXIS. For a target of your own, use `detoxis train`.")
         corpora = self.needs(run)
-        inputs = self.hashes(corpora)
-        return Step(f"runs/{run}/seed{seed}", self.recipe(run, seed), with_revision(inputs, corpora, self.revision))
+        inputs = with_revision(self.hashes(corpora), corpora, self.revision(self.encoder_of(run)))
+        return Step(f"runs/{run}/seed{seed}", self.recipe(run, seed), inputs)
 
     def hashes(self, corpora: list[str]) -> dict[str, str]:
         """The hash of each of these corpora that is at hand."""
@@ -234,10 +237,6 @@ class Study:
 def changed_settings(settings: Settings) -> dict[str, Any]:
     """A recipe omits settings at their defaults, so that a new setting leaves the stored steps' keys as they are."""
     return settings.model_dump(mode="json", exclude_defaults=True, exclude=OUTSIDE_THE_RECIPE)
-
-
-def priming_recipe(tasks: Sequence[Task]) -> dict[str, Any]:
-    return {"primed_on": [task.name for task in tasks], "priming": PRIMING} if tasks else {}
 
 
 def with_revision(hashes: dict[str, str], corpora: list[str], revision: str | None) -> dict[str, str]:

@@ -10,10 +10,9 @@ import pandas as pd
 
 from helpers.datasets import hash_tables
 from helpers.runs import DETOXIS, Run, Task, corpora_of
-from helpers.settings import Settings
-from helpers.study import TRAINING_VERSION, Study, changed_settings, priming_recipe, with_revision
+from helpers.settings import PRIMING, Settings
+from helpers.study import TRAINING_VERSION, Study, changed_settings, with_revision
 from helpers.tools.results import OutOfFold
-from helpers.tools.revisions import revision_of
 from helpers.tools.store import Step, digest
 
 if TYPE_CHECKING:  # replaying stored steps should not wait for torch to load
@@ -28,7 +27,7 @@ UNUSED = {"split": "auto", "validation_articles": (), "threshold": 0.5, "level_r
 class Variant:
     tasks: tuple[Task, ...] = DETOXIS
     settings: dict[str, Any] = field(default_factory=dict)  # these yield to the user's
-    primed_on: tuple[Task, ...] = ()
+    primed_on: tuple[Task, ...] = ()  # the encoder learns these first, and then leaves them
     encoder: str | None = None  # in place of the study's
     prepare: Callable[[pd.DataFrame], pd.DataFrame] | None = None  # changes the table of comments
     cheap: bool = True  # only the top layers learn, as many as the setting `ablation_layers` says
@@ -44,12 +43,13 @@ class Validation:
 
     @property
     def caption(self) -> str:
-        return self.caption_for(f"top {self.layers} layers trained" if self.layers else "all layers trained")
+        trained = f"top {self.layers} layers trained" if self.layers else "all layers trained"
+        return self.caption_for(f"{self.study.encoder_label()}, {trained}")
 
-    def caption_for(self, trained: str) -> str:
+    def caption_for(self, encoder: str) -> str:
         return (
             f"{self.study.data_caption} Scored on training comments, out of fold. "
-            f"Encoder: {self.study.encoder_label}, {trained}. Seeds: {', '.join(map(str, self.seeds))}."
+            f"Encoder: {encoder}. Seeds: {', '.join(map(str, self.seeds))}."
         )
 
     def load(self, variants: Mapping[str, Variant]) -> dict[str, list[OutOfFold]]:
@@ -77,8 +77,8 @@ class Validation:
         return self.study.with_defaults(variant.settings).model_copy(update=changes)
 
     def result(self, name: str, variant: Variant, seed: int) -> OutOfFold:
-        run = Run(name, (variant.tasks,), primed_on=variant.primed_on).without(self.study.settings.leave_out)
-        variant = replace(variant, tasks=run.models[0], primed_on=run.primed_on)
+        run = Run(name, (variant.tasks, variant.primed_on)).without(self.study.settings.leave_out)
+        variant = replace(variant, tasks=run.models[0], primed_on=run.models[1])
         if not (stored := self.study.store.find(self._step(name, variant, run.corpora, seed))):
             self.study.require(run.corpora)
             from helpers.tools.recording import validate_and_record
@@ -93,24 +93,25 @@ class Validation:
         return self.study.datasets.comments("train")
 
     def _step(self, name: str, variant: Variant, corpora: list[str], seed: int) -> Step:
-        study = self.study
+        study, encoder = self.study, variant.encoder or self.study.encoder
         recipe = {
             "profile": study.profile.name,
-            "encoder": variant.encoder or study.encoder,
+            "encoder": encoder,
             "variant": name,
             "seed": seed,
             "tasks": [task.name for task in variant.tasks],
             "layers": self.layers if variant.cheap else None,
             "settings": changed_settings(self.settings_of(variant)),
             "training_version": TRAINING_VERSION,
-        } | priming_recipe(variant.primed_on)
+        }
+        if variant.primed_on:
+            recipe |= {"primed_on": [task.name for task in variant.primed_on], "priming": PRIMING}
         if variant.prepare:
             recipe["prepare"] = digest(inspect.getsource(variant.prepare).strip())
         hashes = study.hashes([corpus for corpus in corpora if corpus != "detoxis"])
         if not study.replays and study.datasets.has("detoxis"):
             hashes["detoxis"] = self._data_hash
-        revision = revision_of(variant.encoder) if variant.encoder else study.revision
-        return Step(f"folds/{name}/seed{seed}", recipe, with_revision(hashes, corpora, revision))
+        return Step(f"folds/{name}/seed{seed}", recipe, with_revision(hashes, corpora, study.revision(encoder)))
 
     @cached_property
     def _data_hash(self) -> str:
@@ -120,14 +121,13 @@ class Validation:
         """Variants in a row that start from the same encoder and texts share their frozen states."""
         from helpers.experiment import Experiment
         from helpers.folds import CrossValidation
-        from helpers.pretrained import Pretrained
         from helpers.priming import PRIMED, prime
 
         study, settings = self.study, self.settings_of(variant)
         start = (variant.encoder, variant.primed_on, variant.prepare, variant.cheap, settings.max_length)
         if self._latest is None or self._latest[0] != start:
             self._latest = None  # frees the old states before the new ones are made
-            pretrained = Pretrained(variant.encoder) if variant.encoder else study.pretrained
+            pretrained = study.pretrained(variant.encoder or study.encoder)
             experiment = Experiment(study.datasets, pretrained, settings, seed=0)
             experiment = prime(experiment, variant.primed_on, study.out / PRIMED)
             comments = variant.prepare(self.comments().copy()) if variant.prepare else self.comments()

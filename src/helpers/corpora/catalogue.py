@@ -72,7 +72,7 @@ CORPORA = {
         subfolder="datasets",
         terms="CC BY 4.0",
     ),
-    # The paper does not use these two. The run `best` learns from the first, and is probed with the second.
+    # The paper does not use these two. Notebook 11 tries the first, and notebook 12 probes with the second.
     "offendes": Corpus(
         "OffendES",
         "https://github.com/fmplaza/OffendES",

@@ -17,8 +17,7 @@ from helpers.predictor.calibration import fit_calibration, fit_threshold
 from helpers.predictor.card import describe_scores, write_card
 from helpers.predictor.folders import check_free, save_model
 from helpers.predictor.scoring import Predictor
-from helpers.priming import prime
-from helpers.runs import ALL_RUNS, LEVEL, NO_LABEL, TOXICITY, Task, corpora_of
+from helpers.runs import LEVEL, NO_LABEL, TOXICITY, Task, corpora_of
 from helpers.settings import parse_settings
 from helpers.study import OUTSIDE_THE_RECIPE, TRAINING_VERSION, Study
 from helpers.tools.checkpoints import CheckpointFile
@@ -46,36 +45,35 @@ def train_model(
     split = "validation" if parse_settings(settings).calibrate else "test"
     study = Study(profile, data, encoder=encoder, runs=run, settings=settings | {"split": split})
     run, tasks = _tasks(study, run)
-    primed_on = study.run_named(run).primed_on if run in ALL_RUNS else ()
-    study.require(corpora := corpora_of([*tasks, *primed_on]))
+    study.require(corpora := corpora_of(tasks))
     target = tasks[0].corpus
     hashes = {corpus: hash_tables([study.datasets.training(corpus, study.settings)]) for corpus in corpora}
     held_out = study.datasets.held_out(target, study.settings) if study.settings.calibrate else None
 
     experiment = study.experiment(run, seed)
+    encoder, revision = experiment.pretrained.name, study.revision(experiment.pretrained.name)
     learning = experiment.settings.model_dump(mode="json", exclude=OUTSIDE_THE_RECIPE)
-    key = digest([TRAINING_VERSION, study.encoder, study.revision, seed, learning, list(map(str, tasks)), hashes])
+    key = digest([TRAINING_VERSION, encoder, revision, seed, learning, list(map(str, tasks)), hashes])
     checkpoints = folder.with_name(f".{folder.name}.checkpoints")
     with locked(checkpoints / "lock", str(folder)):
         check_free(folder)
         checkpoint = CheckpointFile(checkpoints / f"{key}.pt", study.settings.checkpoint_minutes)
-        experiment = prime(experiment, primed_on, checkpoints)
         model, history = experiment.train(tasks, checkpoint)
         predictor = Predictor(
             model,
-            Tokenizer.from_str(study.pretrained.tokenizer.backend_tokenizer.to_str()),
+            Tokenizer.from_str(experiment.pretrained.tokenizer.backend_tokenizer.to_str()),
             pick_hardware(study.settings),
             [task for task in tasks if task.corpus == target],
             study.datasets.cleaning(target),
             experiment.settings.max_length,
             threshold=experiment.settings.threshold,
         )
-        record = {"run": run, "seed": seed, "encoder": study.encoder, "encoder_revision": study.revision}
+        record = {"run": run, "seed": seed, "encoder": encoder, "encoder_revision": revision}
         record |= {"sample": study.is_sample and "detoxis" in hashes, "data": hashes}
-        record |= provenance(experiment, [*tasks, *primed_on], run, [history])
+        record |= provenance(experiment, tasks, run, [history])
         fits_threshold = "threshold" not in settings
         record["held_out"] = None if held_out is None else calibrate(predictor, held_out, fits_threshold)
-        save_model(folder, predictor, study.pretrained, record, write_card(predictor, record))
+        save_model(folder, predictor, experiment.pretrained, record, write_card(predictor, record))
         remove(checkpoints)
     print(describe_scores(predictor, record))
     return predictor

@@ -18,7 +18,6 @@ from helpers.folds import CrossValidation
 from helpers.hardware import pick_hardware
 from helpers.metrics import score_subtasks
 from helpers.predictions import as_table
-from helpers.priming import PRIMED, prime
 from helpers.runs import ALL_RUNS, PROBES, Run, Task, corpora_of
 from helpers.settings import Settings
 from helpers.submissions import write_submission
@@ -32,13 +31,10 @@ PACKAGES = ("detoxis-mtl", "torch", "transformers", "tokenizers", "numpy", "ekph
 ONE_AT_A_TIME = threading.Lock()
 
 
-def train_and_record(
-    experiment: Experiment, run: Run, name: str, out: Path, folder: Path, checkpoints: Path
-) -> dict[str, Any]:
+def train_and_record(experiment: Experiment, run: Run, name: str, folder: Path, checkpoints: Path) -> dict[str, Any]:
     """Write the run's predictions and losses into `folder`, and return the fields of its record."""
     datasets, settings = experiment.datasets, experiment.settings
     with ONE_AT_A_TIME:
-        experiment = prime(experiment, run.primed_on, out / PRIMED)
         outcome = experiment.run(run, partial(_checkpoint, checkpoints, settings))
 
     parts = datasets.to_predict(settings) | {probe: datasets.probe(probe) for probe in run.probes}
@@ -47,7 +43,7 @@ def train_and_record(
     losses = loss_curves(outcome.histories, settings.epochs)
     losses.round(4).to_csv(folder / "losses.csv", lineterminator="\n")
     record = {"scores": scores, "head_scores": outcome.head_scores}
-    return record | provenance(experiment, [*run.tasks, *run.primed_on], name, outcome.histories)
+    return record | provenance(experiment, run.tasks, name, outcome.histories)
 
 
 def write_answers(
