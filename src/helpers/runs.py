@@ -90,7 +90,7 @@ RUNS = {
     "4": Run("run 2 + emotion", (DETOXIS + OFFENCE + EMOTION,)),
     "5": Run("all tasks", (DETOXIS + OFFENCE + POLARITY + EMOTION,)),
 }
-# Our own system. Notebook 11 gives the evidence for each part.
+# Our own system: see notebook 11. It is frozen, so a changed recipe needs a new name.
 BEST = Run(
     "top layers, fitted decisions",
     (DETOXIS,),
