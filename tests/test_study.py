@@ -78,7 +78,7 @@ def test_only_the_settings_that_matter_to_a_run_change_its_key(new_study):
     assert changed(device="cpu", checkpoint_minutes=1, dropout=0.01, ablation_layers=4) == []
     assert changed(leave_out="emoevent") == ["4", "5"]
     assert changed(auxiliary_cap=10) == ["2", "3", "4", "5"]
-    assert len(changed(dropout=0.1)) == 6
+    assert len(changed(dropout=0.1)) == 7
 
 
 def test_run_5_whole_ignores_the_cap_and_is_trained_only_by_name(new_study):
