@@ -9,7 +9,7 @@ from helpers.study import Study
 
 
 def test_the_headline_table_is_the_published_runs_beside_the_papers():
-    rows = re.findall(r"^\| (\d|features) \|[^|]*\|(.*)\|$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| (\d|features|best) \|[^|]*\|(.*)\|$", (ROOT / "README.md").read_text(), re.MULTILINE)
     shown = pd.DataFrame({run: [float(cell.strip() or "nan") for cell in cells.split("|")] for run, cells in rows}).T
     ours = analysis.mean_scores(Study("published").finished())
     expected = pd.concat([ours["f1"], paper.RUNS["f1"], ours["cem"], paper.RUNS["cem"]], axis=1, ignore_index=True)

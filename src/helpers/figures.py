@@ -36,8 +36,9 @@ def bars(values: pd.Series | pd.DataFrame, label: str, number: str = "{:.2f}", a
     table = pd.DataFrame(values)
     ax = ax or plt.subplots(figsize=(7.5, 1.5 + 0.18 * len(table) * (0.6 + table.shape[1])))[1]
     table.plot.barh(ax=ax, width=0.8, legend=False)
-    for container in ax.containers:
-        ax.bar_label(container, fmt=number, padding=3, fontsize=8)  # type: ignore[arg-type]
+    for container, (_, column) in zip(ax.containers, table.items(), strict=True):
+        labels = ["" if pd.isna(value) else number.format(value) for value in column]  # pandas draws a gap as 0
+        ax.bar_label(container, labels, padding=3, fontsize=8)  # type: ignore[arg-type]
     ax.invert_yaxis()
     ax.margins(x=0.12)
     ax.grid(False, axis="y")

@@ -60,9 +60,10 @@ class Validation:
                 loaded[name].append(self.result(name, variant, seed))
         results = sum(loaded.values(), [])
         computed, minutes = sum(r.computed_now for r in results), sum(r.record["seconds"] for r in results) / 60
+        hardware = "; ".join(dict.fromkeys(result.record["hardware"] for result in results))
         print(
             f"Cross-validations: {computed} computed, {len(results) - computed} reused "
-            f"(trained in {minutes:.0f} min on {results[0].record['hardware']})"
+            f"(trained in {minutes:.0f} min on {hardware})"
         )
         return loaded
 

@@ -11,7 +11,9 @@ from helpers.runs import TOXICITY
 TOXICITY_LIMITS = """\
 - DETOXIS is comments on Spanish news about immigration, from 2017 to 2020. Elsewhere, expect lower scores.
 - Toxicity is a judgement. The corpus's annotators agreed 82% of the time, and read each comment in its thread.
-- It may flag harmless comments that name a group, and miss sarcasm. Let a person decide what happens to a comment.
+- In the study's error analysis (notebook 12), the run best flagged many harmless sentences that name a group, and most
+  of those that praise or defend one. It missed most in very short comments, and in those with no insult. Let a person
+  decide what happens to a comment.
 - Hashtags, mentions and links are removed before scoring, so an insult that is only a hashtag is not seen.
 """
 
