@@ -18,9 +18,7 @@ def ensemble(study: Study, members: list[Result]) -> Result:
         from helpers.tools.recording import write_answers
 
         parts = [part.name for part in first.folder.iterdir() if part.is_dir()]
-        tables = {part: first.probabilities(part) for part in parts}
-        for part, table in tables.items():
-            tables[part] = sum((member.probabilities(part) for member in members[1:]), table) / len(members)
+        tables = {part: sum(member.probabilities(part) for member in members) / len(members) for part in parts}
         shared = ("left_out", "corpora", "settings", "hardware", "versions")
         record = {"scores": write_answers(folder, tables, study.datasets, study.settings_of(run))}
         record |= {field: first.record[field] for field in shared}

@@ -71,7 +71,7 @@ def train_model(
         record = {"run": run, "seed": seed, "encoder": encoder, "encoder_revision": revision}
         record |= {"sample": study.is_sample and "detoxis" in hashes, "data": hashes}
         record |= provenance(experiment, tasks, run, [history])
-        fits_threshold = "threshold" not in settings
+        fits_threshold = "threshold" not in study.set_by_user
         record["held_out"] = None if held_out is None else calibrate(predictor, held_out, fits_threshold)
         save_model(folder, predictor, experiment.pretrained, record, write_card(predictor, record))
         remove(checkpoints)
@@ -79,7 +79,7 @@ def train_model(
     return predictor
 
 
-def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool = True) -> dict[str, Any]:
+def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool) -> dict[str, Any]:
     """Fit the predictor's calibration and threshold on these labelled rows, and score it on them."""
     raw, calibrated = predictor.probabilities(rows["raw"].tolist()), {}
     for task in predictor.tasks:
@@ -97,9 +97,9 @@ def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool = T
     scores = score_head(labels, probabilities, decisions[target.name].to_numpy(int) if target.is_yes_or_no else None)
     errors = {}
     if target == TOXICITY:
-        official = score_subtasks(rows[LEVEL.name], *(decisions[task.name].to_numpy(int) for task in (TOXICITY, LEVEL)))
+        flagged, level = (decisions[task.name].to_numpy(int) for task in (TOXICITY, LEVEL))
+        official = score_subtasks(rows[LEVEL.name], flagged, level)
         scores = {"f1": official["f1"], "cem": official["cem"], "average_precision": scores.get("average_precision", 0)}
-        flagged = decisions[TOXICITY.name].to_numpy(int)
         levels = error_rates(rows, flagged, "level " + rows[LEVEL.name].astype(str))
         errors = json.loads(pd.concat([levels, by_feature(rows, flagged)]).to_json(orient="index"))
     scores.pop("rows", None)
