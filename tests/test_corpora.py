@@ -171,6 +171,15 @@ def test_official_formats(data, name, expected):
     assert labelled_texts(data, name) == expected
 
 
+@pytest.mark.parametrize(
+    "written",
+    [['"Ya veremos"', 'dijo "no"; y se fue', "fin"], ['"""Ya veremos"""', '"dijo ""no""; y se fue"', "fin"]],
+)
+def test_haternet_keeps_its_own_quotes_and_loses_a_spreadsheets(data, written):
+    write(data / "haternet/labeled_corpus_6K.txt", "".join(f"id=1;||;{text};||;1\n" for text in written))
+    assert [text for text, _ in labelled_texts(data, "haternet")] == ['"Ya veremos"', 'dijo "no"; y se fue', "fin"]
+
+
 def test_haternet_copy_with_a_header(data):
     write(data / "haternet/labeled_corpus_6K.txt", "id -,- text -,- label -,-\nid=1 -,- uno -,- 1\n")
     assert labelled_texts(data, "haternet") == [("uno", "1")]

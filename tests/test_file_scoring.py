@@ -138,7 +138,8 @@ def test_the_header_is_told_from_titles_and_data(save, name, content):
         ["Hola, qué tal", "Bien, gracias", "Vale, adiós"],
         ["Sube un 12,5 %", "Baja un 3,2 %"],
         ["Buen artículo, texto, fotos", "", '"Ya veremos", dijo', '"sin cerrar'],
-        ["idiota", "", "texto", "fin"],
+        ["Hola", "Menudo texto, vaya fotos", "Me gusta el titular, texto, fotos y todo lo demás"],
+        ["idiota", "", "tonto", "vaya", "bah", "texto", "fin"],
         ["uno,dos"],
     ],
 )
@@ -190,6 +191,9 @@ def test_workbook_cells_read_as_they_are_shown(save):
     [
         ("-", "", "standard input is empty"),
         ("a.csv", "comment\n", "a.csv has no rows"),
+        ("-", "Informe\n\nid; comment\n", "line 3: 'id; comment' may be a header or a comment"),
+        ("-", "Informe\ncomment\n", "line 2: 'comment' may be a header or a comment"),
+        ("a.txt", "idiota\n\ntexto\nfin\n", "line 3: 'texto' may be a header or a comment"),
         ("-", "\n```csv\ncomment\nhola\n```\n", "standard input starts with ```"),
         ("a.csv", "text,Comentario\na,b\n", "could be in any of 'text', 'Comentario'"),
         ("a.csv", "autor,tipo\nana,comentario\nluis,foto\n", "The columns are 'autor', 'tipo'"),

@@ -22,6 +22,7 @@ from helpers.tables import read_table, read_text
 Splits = Iterator[pd.DataFrame]
 
 HATERNET_ROW = re.compile(r"\s*id=\d*(?P<separator>;\|\|;| -,- )(?P<text>.*)(?P=separator)(?P<label>.*)")
+CSV_QUOTED = r'"(?:[^"]|"")*"'
 HATERNET_HEADER = re.compile(r"\W*id\W+text\W+label\W*", re.IGNORECASE)
 INTERTASS_SPLITS = [f"{country}_{split}" for country in ("CR", "ES", "MX", "PE", "UY") for split in ("train", "dev")]
 
@@ -66,7 +67,15 @@ def _haternet(paths: list[Path], notes: list[str]) -> Splits:
                     "Correct it, or copy the original file again."
                 )
         table = pd.DataFrame(list(rows.values()), index=list(rows), columns=["text", "the label"], dtype=str)
-        yield _split("haternet", path, table["text"], table["the label"])
+        yield _split("haternet", path, _without_csv_quotes(table["text"]), table["the label"])
+
+
+def _without_csv_quotes(texts: pd.Series) -> pd.Series:
+    """A spreadsheet wraps every text that holds a quote. In the original, most quotes stand inside a tweet."""
+    quoted = texts.str.contains('"')
+    if not texts[quoted].str.fullmatch(CSV_QUOTED).all():
+        return texts
+    return texts.mask(quoted, texts.str[1:-1].str.replace('""', '"'))
 
 
 def _mex_a3t(paths: list[Path], notes: list[str]) -> Splits:

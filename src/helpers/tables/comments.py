@@ -12,7 +12,7 @@ from helpers import limits
 from helpers.errors import UserError
 from helpers.tables.columns import find_column, is_named, listing
 from helpers.tables.delimited import HEADER_WITHIN, split_rows
-from helpers.tables.header import Candidate, find_header, reads_as_name
+from helpers.tables.header import Candidate, doubtful_header, find_header, reads_as_name
 from helpers.tables.json_lines import read_json_lines
 from helpers.tables.table import Table, as_text, is_blank, tabulate
 from helpers.tables.text import STANDARD_INPUT, decode, read_bytes
@@ -84,6 +84,11 @@ def _read(file: str, column: str | None) -> Table:
     start = find_header(top, column, surely_table)
     if start is not None:
         return _from_rows(source, dict(split_rows(source, lines, start)), column, titled=not is_blank(lines[:start]))
+    if (at := doubtful_header(top)) is not None:
+        raise UserError(
+            f"{source}, line {at + 1}: {lines[at].strip()!r} may be a header or a comment. If it is the header, remove "
+            "the lines above it. If every line is a comment, add a first line that says 'comment'."
+        )
     while not lines[-1].strip():
         lines.pop()
     return Table(source, ["comment"], {line: [text.removesuffix("\n")] for line, text in enumerate(lines, 1)})

@@ -22,11 +22,14 @@ class Candidate:
     def wide(self) -> bool:
         return any(cell.strip() for cell in self.cells[1:])
 
+    def names(self, column: str | None) -> bool:
+        return any(is_named(cell, column) for cell in self.filled)
+
 
 def find_header(top: list[Candidate], column: str | None, surely_table: bool) -> int | None:
     """The header's position in `top`, or None for plain lines. Unless `surely_table`, a table has to prove itself."""
     filled = [at for at, row in enumerate(top) if row.filled]
-    named = [at for at in filled if any(is_named(cell, None) or is_named(cell, column) for cell in top[at].filled)]
+    named = [at for at in filled if top[at].names(None) or top[at].names(column)]
     opening = filled[: MAX_TITLES + 1]
     alone = [at for at in named if not top[at].wide and at in (opening if surely_table else opening[:1])]
 
@@ -48,6 +51,12 @@ def find_header(top: list[Candidate], column: str | None, surely_table: bool) ->
     if alone:
         return alone[0]
     return next(iter(filled), 0) if surely_table else None
+
+
+def doubtful_header(top: list[Candidate]) -> int | None:
+    """Among plain lines, an early one that could also be a header under a title."""
+    opening = [at for at, row in enumerate(top) if row.filled][: MAX_TITLES + 1]
+    return next((at for at in opening[1:] if top[at].names(None) and all(map(reads_as_name, top[at].filled))), None)
 
 
 def reads_as_name(cell: str) -> bool:
