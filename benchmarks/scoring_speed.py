@@ -8,24 +8,27 @@ import logging
 import tempfile
 import time
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import torch
 import transformers
-from onnxruntime.quantization import quantize_dynamic
 from safetensors.torch import load_file
 
 import helpers
 from helpers.corpora import read_detoxis
+from helpers.hardware import pick_hardware
+from helpers.predictor.int8 import onnxruntime  # loaded there with its telemetry off
 from helpers.predictor.scoring import Predictor
+from helpers.settings import Settings
 from helpers.tools.places import SAMPLE
 
 Scorer = Callable[[list[str]], np.ndarray]  # from texts to the probability that each is toxic
 TRIAL_COMMENTS = 128  # on which each peer's batch size is tuned
+ALONE_COMMENTS = 300
 
 
 class Classifier(transformers.PreTrainedModel):
@@ -58,6 +61,8 @@ def pipeline(folder: Path, length: int, batch_size: int, dtype: torch.dtype, att
 
 
 def export_int8(folder: Path, scratch: Path) -> onnxruntime.InferenceSession:
+    from onnxruntime.quantization import quantize_dynamic
+
     example = torch.full((2, 8), 5), torch.tensor([[1] * 8, [1] * 4 + [0] * 4])
     axes = {name: {0: "texts", 1: "tokens"} for name in ("input_ids", "attention_mask")}
     path = scratch / "model.onnx"
@@ -108,10 +113,19 @@ def ours(predictor: Predictor) -> Scorer:
     return lambda texts: predictor.predict(texts)["p_toxic"].to_numpy()
 
 
+def calibrated(score: Scorer, predictor: Predictor) -> Scorer:
+    def on_our_scale(texts: list[str]) -> np.ndarray:
+        raw = score(texts)
+        return predictor.calibrated("toxicity", np.stack([1 - raw, raw], axis=1))[:, 1]
+
+    return on_our_scale
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="a folder that `detoxis train` made")
     parser.add_argument("--data", type=Path, default=SAMPLE, help="the data folder (default: the sample)")
+    parser.add_argument("--rounds", type=int, default=3, help="contenders take turns, and the median counts")
     options = parser.parse_args()
     transformers.logging.set_verbosity(logging.CRITICAL)
     warnings.simplefilter("ignore")
@@ -125,12 +139,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         session = export_int8(folder, Path(scratch))
+    native = pick_hardware(Settings(device="cpu"))
     pipelines = {
-        f"pipeline, sorted, {fast.hardware.dtype}, {attention}, batch {size}".replace("torch.", ""): pipeline(
-            folder, length, size, fast.hardware.dtype, attention
+        f"pipeline, sorted, {native.dtype}, {attention}, batch {size}".replace("torch.", ""): pipeline(
+            folder, length, size, native.dtype, attention
         )
         for attention in ("sdpa", "eager")
-        for size in (8, 32)
+        for size in (4, 8, 32)
     }
     exports = {
         f"plain int8 ONNX, sorted, batch {size}": plain_onnx(folder, session, length, size) for size in (1, 4, 16)
@@ -138,19 +153,28 @@ def main() -> None:
     peers = [("pipeline, default", pipeline(folder, length, 1, torch.float32))]
     peers += [fastest(pipelines, cleaned), fastest(exports, cleaned)]
 
-    rows = {"ours, fp32": timed(ours(exact), texts), "ours": timed(ours(fast), texts)}
-    for name, score in peers:
-        rate, raw = timed(score, cleaned)
-        rows[name] = rate, exact.calibrated("toxicity", np.stack([1 - raw, raw], axis=1))[:, 1]
+    contenders = [("ours, fp32", ours(exact), texts), ("ours", ours(fast), texts)]
+    contenders += [(name, calibrated(score, exact), cleaned) for name, score in peers]
+    rates, answers = defaultdict(list), {}
+    for _ in range(options.rounds):
+        for name, score, given in contenders:
+            rate, answers[name] = timed(score, given)
+            rates[name].append(rate)
 
-    print(f"{fast.hardware}; torch {torch.__version__}, onnxruntime {onnxruntime.__version__}; {len(texts)} comments\n")
-    print("| Contender | Comments/s | Ours ÷ this | Decisions as in fp32 | Largest change |\n|---|--:|--:|--:|--:|")
-    for name, (rate, probabilities) in rows.items():
+    print(f"{native}; torch {torch.__version__}, onnxruntime {onnxruntime.__version__}; {len(texts)} comments\n")
+    print("| Contender | Comments/s | Range | Ours ÷ this | Decisions as in fp32 | Mean change | Largest change |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name, each in rates.items():
         compared = fits | name.startswith("ours")
-        theirs, reference = probabilities[compared], rows["ours, fp32"][1][compared]
+        theirs, reference = answers[name][compared], answers["ours, fp32"][compared]
         same = ((theirs >= exact.threshold) == (reference >= exact.threshold)).mean()
-        change = np.abs(theirs - reference).max()
-        print(f"| {name} | {rate:.1f} | {rows['ours'][0] / rate:.2f} | {same:.1%} | {change:.3f} |")
+        rate, change = np.median(each), np.abs(theirs - reference)
+        speed = f"{rate:.1f} | {min(each):.1f} to {max(each):.1f} | {np.median(rates['ours']) / rate:.2f}"
+        print(f"| {name} | {speed} | {same:.1%} | {change.mean():.4f} | {change.max():.3f} |")
+
+    alone = np.concatenate([ours(fast)([text]) for text in texts[:ALONE_COMMENTS]])
+    moved = np.abs(alone - answers["ours"][:ALONE_COMMENTS]).max()
+    print(f"\nScoring {len(alone)} comments one at a time moved no probability of ours by more than {moved:.4f}.")
 
 
 if __name__ == "__main__":

@@ -54,6 +54,13 @@ def test_grouped_attention_is_masked_attention(lengths):
     torch.testing.assert_close(grouped, attended_with_gradients(attention.attend_with_mask, lengths))
 
 
+@settings(max_examples=25)
+@given(st.lists(st.integers(1, 300), min_size=1, max_size=8))
+def test_attention_text_by_text_is_masked_attention(lengths):
+    by_text = attended_with_gradients(attention.attend_text_by_text, lengths)
+    torch.testing.assert_close(by_text, attended_with_gradients(attention.attend_with_mask, lengths))
+
+
 def test_variable_length_attention_accepts_our_shapes():
     """Without a GPU, only the call can be checked: meta tensors have shapes and no values."""
     states = torch.empty(sum(LENGTHS), 2, 8, device="meta", dtype=torch.bfloat16)

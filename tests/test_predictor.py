@@ -47,12 +47,13 @@ def test_a_moved_model_scores_as_before_in_a_new_process_with_no_network(saved, 
 socket.socket.connect = None
 print(helpers.load_model(sys.argv[1]).predict(json.load(sys.stdin)).to_csv(index=False))
 assert "transformers" not in sys.modules"""
-    environment = os.environ | {"HOME": str(tmp_path), "HF_HOME": str(tmp_path)}
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
     printed = subprocess.check_output(
         [sys.executable, "-c", code, folder], input=json.dumps(comments), text=True, env=environment
     )
     assert printed.strip() == saved[1].predict(comments).to_csv(index=False).strip()
-    assert {path.suffix for path in folder.iterdir()} <= {".json", ".safetensors", ".md", ".txt"}
+    assert {path.suffix for path in folder.rglob("*.*")} <= {".json", ".safetensors", ".onnx", ".md", ".txt"}
+    assert list(tmp_path.iterdir()) == [folder]  # nothing is written in the home folder, such as a device id
 
 
 def test_the_encoder_loads_with_automodel_and_keeps_its_whole_vocabulary(saved):

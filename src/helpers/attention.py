@@ -1,4 +1,4 @@
-"""Attention within a packed row. Three ways to the same result: a text sees its own tokens and no others.
+"""Attention within a packed row. Four ways to the same result: a text sees its own tokens and no others.
 
 Keys and values have the shape (tokens, heads, head size). There is a query for every token, or one for each text.
 """
@@ -17,6 +17,8 @@ from helpers.batches import Batch
 
 def attend(query: Tensor, key: Tensor, value: Tensor, batch: Batch) -> Tensor:
     every_token_asks = len(query) == len(key)
+    if every_token_asks and query.is_cpu and query.dtype == torch.float32 and not torch.is_grad_enabled():
+        return attend_text_by_text(query, key, value, batch)
     if every_token_asks and query.is_cpu:
         return attend_in_groups(query, key, value, batch)
     if every_token_asks and query.is_cuda and query.dtype == torch.bfloat16 and query.shape[-1] % 8 == 0:
@@ -39,8 +41,14 @@ def attend_variable_length(query: Tensor, key: Tensor, value: Tensor, batch: Bat
     return varlen_attn(query, key, value, batch.bounds, batch.bounds, longest, longest)
 
 
+def attend_text_by_text(query: Tensor, key: Tensor, value: Tensor, batch: Batch) -> Tensor:
+    """A CPU has no such kernel. To score in fp32, a call for each text is fastest."""
+    texts = (tensor.unsqueeze(0).transpose(1, 2).split(batch.lengths, dim=2) for tensor in (query, key, value))
+    return torch.cat([F.scaled_dot_product_attention(*text)[0].transpose(0, 1) for text in zip(*texts, strict=True)])
+
+
 def attend_in_groups(query: Tensor, key: Tensor, value: Tensor, batch: Batch) -> Tensor:
-    """A CPU has no such kernel, and a call for each text is slow. So texts of about the same length share a call."""
+    """In training, and in bf16, those calls are slow. So texts of about the same length share a call."""
     _, heads, size = query.shape
     spread, collect, masks = _layout(tuple(batch.lengths), heads, query.dtype)
     slots = [mask.numel() for mask in masks]

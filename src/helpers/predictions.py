@@ -24,10 +24,11 @@ def predict(
     """For each task, the probability of each label (columns) for each tokenised text (rows)."""
     names = [task.name for task in tasks]
     model.to(hardware.device).eval()
+    multiple = 1 if hardware.dtype == torch.float32 else hardware.row_multiple  # fp32's products are not compiled
 
     def read(batch: Sequence[list[int]]) -> dict[str, torch.Tensor]:
         with torch.no_grad(), hardware.autocast():  # both hold for the calling thread only
-            return model(pack(batch, hardware.device, hardware.row_multiple), names)
+            return model(pack(batch, hardware.device, multiple), names)
 
     logits = hardware.map(read, list(in_batches(texts, tokens_per_batch)))
     return {name: torch.cat([batch[name] for batch in logits]).softmax(1).cpu().numpy() for name in names}

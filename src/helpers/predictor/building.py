@@ -14,8 +14,9 @@ from helpers.failures import by_feature, error_rates
 from helpers.hardware import pick_hardware
 from helpers.metrics import score_subtasks
 from helpers.predictor.calibration import fit_calibration, fit_threshold
-from helpers.predictor.card import describe_scores, write_card
-from helpers.predictor.folders import check_free, save_model
+from helpers.predictor.card import describe_int8, describe_scores, write_card
+from helpers.predictor.folders import check_free, prefers_int8, save_model
+from helpers.predictor.int8 import graphs_of
 from helpers.predictor.scoring import Predictor
 from helpers.runs import LEVEL, NO_LABEL, TOXICITY, Task, corpora_of
 from helpers.settings import parse_settings
@@ -24,6 +25,9 @@ from helpers.tools.checkpoints import CheckpointFile
 from helpers.tools.files import locked, remove
 from helpers.tools.recording import provenance
 from helpers.tools.store import digest
+
+INT8_TRIAL_TEXTS = 1000
+INT8_AGREEMENT = 0.99
 
 
 def train_model(
@@ -73,10 +77,23 @@ def train_model(
         record |= provenance(experiment, tasks, run, [history])
         fits_threshold = "threshold" not in study.set_by_user
         record["held_out"] = None if held_out is None else calibrate(predictor, held_out, fits_threshold)
-        save_model(folder, predictor, experiment.pretrained, record, write_card(predictor, record))
+        rows = study.datasets.training(target, study.settings) if held_out is None else held_out
+        graphs, record["int8"] = try_int8(predictor, rows["raw" if "raw" in rows else "comment"])
+        scorer = predictor.in_int8(graphs.__getitem__) if graphs and prefers_int8(study.settings) else predictor
+        save_model(folder, predictor, graphs, experiment.pretrained, record, write_card(scorer, record))
         remove(checkpoints)
-    print(describe_scores(predictor, record))
-    return predictor
+    print(describe_scores(predictor, record), describe_int8(record), sep="\n")
+    return scorer
+
+
+def try_int8(predictor: Predictor, texts: pd.Series) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """The int8 graphs, or none if they change too many decisions: some encoders bear rounding badly."""
+    target, graphs = predictor.tasks[0].name, graphs_of(predictor.model)
+    texts = texts.sample(min(len(texts), INT8_TRIAL_TEXTS), random_state=0)
+    exact = predictor.predict(texts)[target]
+    same = float((predictor.in_int8(graphs.__getitem__).predict(texts)[target] == exact).mean())
+    kept = same >= INT8_AGREEMENT
+    return graphs if kept else {}, {"texts": len(texts), "same_decisions": same, "kept": kept}
 
 
 def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool) -> dict[str, Any]:

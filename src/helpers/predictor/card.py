@@ -44,6 +44,8 @@ check the terms of each before you share or sell them.
 ## Scores
 
 {describe_scores(predictor, record)}
+
+{describe_int8(record)}
 {_failures(predictor, record) if target == TOXICITY else ""}
 ## Limits
 
@@ -65,6 +67,12 @@ def describe_scores(predictor: Predictor, record: dict[str, Any]) -> str:
         f"On {record['held_out']['rows']:,} held-out texts: {scores}.{threshold}\n"
         "The calibration was fitted on those same texts, so the scores are a little optimistic."
     ) + " They come from the sample, and are not findings." * record["sample"]
+
+
+def describe_int8(record: dict[str, Any]) -> str:
+    trial = record["int8"]
+    verdict = "a CPU scores in int8" if trial["kept"] else "int8 is not used, and a CPU scores more slowly"
+    return f"In int8, {trial['same_decisions']:.1%} of {trial['texts']:,} decisions stayed the same, so {verdict}."
 
 
 def _failures(predictor: Predictor, record: dict[str, Any]) -> str:

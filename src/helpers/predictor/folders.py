@@ -16,7 +16,7 @@ from helpers.model import MultiTaskModel
 from helpers.predictor.calibration import Calibration
 from helpers.predictor.scoring import Predictor
 from helpers.runs import Task
-from helpers.settings import parse_settings
+from helpers.settings import Settings, parse_settings
 from helpers.tools.files import atomically
 
 if TYPE_CHECKING:
@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 DESCRIPTION = "detoxis.json"
+INT8 = "int8"
+
+
+def prefers_int8(settings: Settings) -> bool:
+    return settings.precision == "auto" and pick_hardware(settings).device.type == "cpu"
 
 
 def check_free(folder: Path) -> None:
@@ -31,7 +36,14 @@ def check_free(folder: Path) -> None:
         raise UserError(f"{folder} already exists, and nothing is overwritten. Choose another name, or remove it.")
 
 
-def save_model(folder: Path, predictor: Predictor, pretrained: "Pretrained", record: dict[str, Any], card: str) -> None:
+def save_model(
+    folder: Path,
+    predictor: Predictor,
+    graphs: dict[str, bytes],
+    pretrained: "Pretrained",
+    record: dict[str, Any],
+    card: str,
+) -> None:
     """The encoder and tokenizer are stored as transformers stores them, so `AutoModel` loads the folder too."""
     check_free(folder)
     description = {
@@ -41,6 +53,7 @@ def save_model(folder: Path, predictor: Predictor, pretrained: "Pretrained", rec
         "tasks": [asdict(task) for task in predictor.tasks],
         "threshold": predictor.threshold,
         "calibration": {name: asdict(calibration) for name, calibration in predictor.calibration.items()},
+        "int8": bool(graphs),
         "training": record,
     }
     heads = predictor.model.heads.state_dict()
@@ -54,6 +67,9 @@ def save_model(folder: Path, predictor: Predictor, pretrained: "Pretrained", rec
             save_file({name: heads[name] for name in heads if name.startswith(shown)}, draft / "heads.safetensors")
         except SafetensorError as error:  # its name for a full disk
             raise OSError(str(error)) from None
+        for name, graph in graphs.items():
+            (draft / INT8).mkdir(exist_ok=True)
+            (draft / INT8 / f"{name}.onnx").write_bytes(graph)
         (draft / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n", encoding="utf-8")
         (draft / "README.md").write_text(card, encoding="utf-8")
 
@@ -62,7 +78,8 @@ def load_model(path: str | Path, device: str = "auto", precision: str = "auto") 
     folder = Path(path).expanduser()
     if not (folder / DESCRIPTION).is_file():
         raise UserError(f"{folder} is not a saved model: it has no {DESCRIPTION}. `detoxis train --save` makes one.")
-    hardware = pick_hardware(parse_settings({"device": device, "precision": precision}))
+    settings = parse_settings({"device": device, "precision": precision})
+    hardware = pick_hardware(settings)
     try:
         description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
         if description["format"] != FORMAT:
@@ -73,9 +90,7 @@ def load_model(path: str | Path, device: str = "auto", precision: str = "auto") 
         tasks = [Task(task["name"], task["corpus"], tuple(task["labels"])) for task in description["tasks"]]
         model = MultiTaskModel(encoder_from(config, load_file(folder / "model.safetensors")), tasks)
         model.heads.load_state_dict(load_file(folder / "heads.safetensors"))
-        for linear in model.encoder.linears():  # rounded once here, and not in every call
-            linear.to(hardware.dtype)
-        return Predictor(
+        predictor = Predictor(
             model,
             Tokenizer.from_file(str(folder / "tokenizer.json")),
             hardware,
@@ -85,6 +100,11 @@ def load_model(path: str | Path, device: str = "auto", precision: str = "auto") 
             {name: Calibration(**fields) for name, fields in description["calibration"].items()},
             description["threshold"],
         )
+        if description.get("int8") and prefers_int8(settings):
+            return predictor.in_int8(lambda name: (folder / INT8 / f"{name}.onnx").read_bytes())
+        for linear in model.encoder.linears():  # rounded once here, and not in every call
+            linear.to(hardware.dtype)
+        return predictor
     except UserError:
         raise
     except Exception as error:  # tokenizers raises plain Exception

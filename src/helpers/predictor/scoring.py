@@ -1,11 +1,12 @@
 """A trained model with all that it needs to score raw texts."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import torch
 from tokenizers import Tokenizer
 from tqdm import tqdm
 
@@ -16,12 +17,13 @@ from helpers.model import MultiTaskModel
 from helpers.predictions import TOKENS_PER_BATCH, predict
 from helpers.predictor.calibration import Calibration
 from helpers.predictor.explanations import Explanation, explain
+from helpers.predictor.int8 import with_int8
 from helpers.predictor.windows import windows
 from helpers.preprocessing import CLEANERS
 from helpers.runs import LEVEL, TOXICITY, Task
 
 TEXTS_PER_CHUNK = 256
-TOKENS_PER_CPU_BATCH = 1024  # small enough for a chunk to divide evenly among the cores
+FEWEST_TOKENS, MOST_TOKENS = 64, 512  # in a batch on a CPU. More would leave the cache.
 
 
 @dataclass
@@ -50,6 +52,11 @@ class Predictor:
     def explain(self, text: str) -> Explanation:
         """Which words drove the target's score."""
         return explain(self, _as_texts([text])[0])
+
+    def in_int8(self, graph_named: Callable[[str], bytes]) -> "Predictor":
+        """The same predictor on the CPU, with these graphs for the encoder's linear layers."""
+        model = with_int8(self.model, graph_named)
+        return replace(self, model=model, hardware=Hardware(torch.device("cpu"), torch.float32))
 
     def probabilities(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
         """For each task, each text's calibrated probability of each label."""
@@ -88,12 +95,17 @@ class Predictor:
         """Calibrated probabilities of token sequences that each fit the encoder."""
         order = np.argsort([len(piece) for piece in pieces])  # texts of one length share their attention calls
         texts = [[self._first, *pieces[at], self._last] for at in order]
-        size = TOKENS_PER_CPU_BATCH if self.hardware.device.type == "cpu" else TOKENS_PER_BATCH
-        raw = predict(self.model, texts, self.tasks, self.hardware, size)
+        raw = predict(self.model, texts, self.tasks, self.hardware, self._batch_tokens(sum(map(len, texts))))
         return {name: self.calibrated(name, values[order.argsort()]) for name, values in raw.items()}
 
     def calibrated(self, task: str, probabilities: np.ndarray) -> np.ndarray:
         return self.calibration.get(task, Calibration()).apply(probabilities)
+
+    def _batch_tokens(self, tokens: int) -> int:
+        if self.hardware.device.type != "cpu":
+            return TOKENS_PER_BATCH
+        two_for_each_core = tokens // (2 * torch.get_num_threads())
+        return min(max(two_for_each_core, FEWEST_TOKENS), MOST_TOKENS)
 
     def _read_whole(self, texts: list[list[int]]) -> dict[str, np.ndarray]:
         pieces = [[tokens[window] for window in self.windows(tokens)] for tokens in texts]

@@ -2,7 +2,7 @@
 
 # Much shorter than the encoder's limit: in a long window, one insult is drowned by the calm words around it.
 WINDOW = 64
-OVERLAP = 32
+OVERLAP = 8  # keeps a short phrase whole. More ranked held-out comments no better, and takes longer.
 
 
 def windows(length: int, room: int) -> list[slice]:
