@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,9 @@ from hypothesis import strategies as st
 
 import helpers
 from helpers.corpora import read_detoxis
-from helpers.errors import UserError
 from helpers.predictor import building
-from helpers.predictor.int8 import Int8Linear, graph_of
+from helpers.predictor.int8 import Int8Linear
+from helpers.predictor.quantising import quantise_linear, round_together
 
 
 def random_linear(inputs, outputs):
@@ -24,38 +23,54 @@ def is_int8(predictor):
     return isinstance(predictor.model.encoder.layers[0].widen, Int8Linear)
 
 
+def in_int8(linear, rows=None):
+    """Fitted to these rows, or else to independent inputs of one size."""
+    width = linear.in_features
+    moments = (torch.zeros(width), torch.eye(width)) if rows is None else (rows.mean(0), rows.T.cov())
+    return Int8Linear(quantise_linear(linear, *moments))
+
+
+def error(layer, linear, rows):
+    return (layer(rows) - linear(rows)).norm() / (linear(rows) - linear(rows).mean(0)).norm()
+
+
 @settings(max_examples=20)
-@given(st.integers(1, 200), st.integers(1, 40), st.integers(1, 30), st.sampled_from([-5, 0, 5]))
-def test_the_product_is_torchs_within_what_rounding_allows(inputs, outputs, tokens, offset):
+@given(st.integers(1, 300), st.integers(8, 40), st.sampled_from([-3, 0, 3]), st.sampled_from([1e-3, 1, 1e3]))
+def test_the_product_is_torchs_within_a_few_percent(inputs, outputs, offset, size):
     linear = random_linear(inputs, outputs)
-    rows = (torch.randn(tokens, inputs) + offset) * torch.logspace(-3, 3, tokens)[:, None]
-    # Half a step of the token's 255, and half a step of the weights' 63 or more.
-    allowed = rows.abs().amax(1, keepdim=True) * linear.weight.abs().amax(1) * inputs * (1 / 255 + 1 / 126) + 1e-6
-    assert ((Int8Linear(graph_of(linear))(rows) - linear(rows)).abs() <= allowed).all()
+    assert error(in_int8(linear), linear, (torch.randn(30, inputs) + offset) * size) < 0.05
 
 
-def test_the_typical_error_is_about_one_percent():
-    linear, rows = random_linear(768, 64), torch.randn(50, 768)
-    assert (Int8Linear(graph_of(linear))(rows) - linear(rows)).norm() < 0.015 * linear(rows).norm()
+def test_a_few_huge_inputs_do_not_coarsen_the_rest():
+    linear, rows = random_linear(256, 64), torch.randn(2000, 256)
+    rows[:, :2] = 30 * rows[:, :2] + 100
+    linear.weight[:, :2] /= 30
+    assert error(in_int8(linear, rows[:1000]), linear, rows[1000:]) < 0.015
+
+
+def test_rounding_together_beats_rounding_alone_on_correlated_inputs():
+    torch.manual_seed(0)
+    rows, weights = torch.randn(2000, 20) @ torch.randn(20, 300) + torch.randn(2000, 300), 10 * torch.randn(16, 300)
+    whole, unseen = round_together(weights, rows[:1000].T.cov()), rows[1000:]
+    assert torch.equal(whole, whole.round())
+    assert (unseen @ (whole - weights).T).norm() < 0.6 * (unseen @ (weights.round() - weights).T).norm()
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_largest_values_do_not_overflow(sign):
-    linear = random_linear(64, 16)
-    linear.weight.fill_(sign), linear.bias.zero_()
-    torch.testing.assert_close(
-        Int8Linear(graph_of(linear))(torch.ones(4, 64)), torch.full((4, 16), 64.0 * sign), rtol=0.01, atol=0
-    )
+    linear, rows = random_linear(64, 16), torch.ones(4, 64)
+    linear.weight.fill_(sign)
+    torch.testing.assert_close(in_int8(linear)(rows), linear(rows), rtol=0.01, atol=0)
 
 
-def test_zeros_give_the_bias():
-    linear = random_linear(8, 3)
-    linear.weight[0] = 0
-    assert torch.equal(Int8Linear(graph_of(linear))(torch.zeros(1, 8))[0], linear.bias)
+def test_inputs_that_never_vary_and_weights_of_zero_give_the_exact_result():
+    linear, rows = random_linear(8, 3), torch.ones(5, 8)
+    linear.weight[0] = linear.weight[:, 0] = 0
+    torch.testing.assert_close(in_int8(linear, rows)(rows), linear(rows))
 
 
 def test_a_token_is_not_coarsened_by_a_large_neighbour():
-    layer, rows = Int8Linear(graph_of(random_linear(64, 16))), torch.randn(2, 64) * torch.tensor([[1], [1e4]])
+    layer, rows = in_int8(random_linear(64, 16)), torch.randn(2, 64) * torch.tensor([[1], [1e4]])
     torch.testing.assert_close(layer(rows)[:1], layer(rows[:1]), atol=1e-6, rtol=0)
 
 
@@ -67,8 +82,8 @@ def test_a_cpu_scores_in_int8_unless_told_not_to(saved, sample):
 
 
 def test_int8_is_not_saved_for_a_model_whose_decisions_it_changes(tiny, tmp_path, monkeypatch):
-    def flipping(self, graph_named, in_int8=building.Predictor.in_int8):
-        twin = in_int8(self, graph_named)
+    def flipping(self, weights, original=building.Predictor.in_int8):
+        twin = original(self, weights)
         twin.predict = lambda texts: pd.DataFrame({"toxicity": 1 - self.predict(texts)["toxicity"]})
         return twin
 
@@ -77,10 +92,3 @@ def test_int8_is_not_saved_for_a_model_whose_decisions_it_changes(tiny, tmp_path
     assert not is_int8(trained) and not is_int8(helpers.load_model(tmp_path / "model"))
     assert json.loads((tmp_path / "model" / "detoxis.json").read_text())["training"]["int8"]["same_decisions"] == 0
     assert "int8 is not used" in (tmp_path / "model" / "README.md").read_text()
-
-
-@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes()[:99])])
-def test_a_damaged_graph_gets_a_message(saved, tmp_path, damage):
-    damage(shutil.copytree(saved[0], tmp_path / "model") / "int8" / "layers.0.key.onnx")
-    with pytest.raises(UserError, match="incomplete or damaged"):
-        helpers.load_model(tmp_path / "model", "cpu")

@@ -52,7 +52,7 @@ assert "transformers" not in sys.modules"""
         [sys.executable, "-c", code, folder], input=json.dumps(comments), text=True, env=environment
     )
     assert printed.strip() == saved[1].predict(comments).to_csv(index=False).strip()
-    assert {path.suffix for path in folder.rglob("*.*")} <= {".json", ".safetensors", ".onnx", ".md", ".txt"}
+    assert {path.suffix for path in folder.iterdir()} <= {".json", ".safetensors", ".md", ".txt"}
     assert list(tmp_path.iterdir()) == [folder]  # nothing is written in the home folder, such as a device id
 
 
@@ -190,12 +190,13 @@ def test_an_interrupted_training_goes_on_to_the_same_model(tiny, tmp_path, monke
         ("detoxis.json", '{"format": 2}', "format 2"),
         ("detoxis.json", "{", "damaged"),
         ("model.safetensors", "cut", "damaged"),
+        ("int8.safetensors", "cut", "damaged"),
         ("tokenizer.json", "", "damaged"),
     ],
 )
 def test_a_damaged_or_newer_model_gets_a_message(saved, tmp_path, file, content, message):
     (shutil.copytree(saved[0], tmp_path / "model") / file).write_text(content)
     with pytest.raises(UserError, match=message):
-        helpers.load_model(tmp_path / "model")
+        helpers.load_model(tmp_path / "model", "cpu")
     with pytest.raises(UserError, match="not a saved model"):
         helpers.load_model(tmp_path)

@@ -91,13 +91,17 @@ class Study:
         """Where a score comes from, for the foot of a figure or a table."""
         return self.caption_of(RUNS)
 
-    def caption_of(self, runs: Iterable[str]) -> str:
-        """The same for these runs, some of which may have an encoder and seeds of their own."""
+    def caption_of(self, runs: Iterable[str], scored: bool = True) -> str:
+        """The same for these runs, some of which may have an encoder and seeds of their own.
+
+        Without `scored`, it leaves the figure to say which texts it is about.
+        """
         origins = {run: f"Encoder: {self.encoder_label(run)}. Seeds: {_listed(self.seeds_of(run))}." for run in runs}
         usual = next(iter(origins.values()))
         others = [f"Of run {run}: {origin}" for run, origin in origins.items() if origin != usual]
-        limits = self._limits() if list(origins) != ["best"] or self.datasets.own else []  # it reads no other corpus
-        return " ".join([self.data_caption, f"Scored on {self.settings.split}.", usual, *limits, *others])
+        reads_others = self.datasets.own or any(len(ALL_RUNS[run].corpora) > 1 for run in origins if run in ALL_RUNS)
+        split = [f"Scored on {self.settings.split}."] if scored else []
+        return " ".join([self.data_caption, *split, usual, *(self._limits() if reads_others else []), *others])
 
     def encoder_of(self, run: str) -> str:
         return self._encoders_by_run.get(run, self.encoder)

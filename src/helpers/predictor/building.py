@@ -16,7 +16,7 @@ from helpers.metrics import score_subtasks
 from helpers.predictor.calibration import fit_calibration, fit_threshold
 from helpers.predictor.card import describe_int8, describe_scores, write_card
 from helpers.predictor.folders import check_free, prefers_int8, save_model
-from helpers.predictor.int8 import graphs_of
+from helpers.predictor.quantising import quantise
 from helpers.predictor.scoring import Predictor
 from helpers.runs import LEVEL, NO_LABEL, TOXICITY, Task, corpora_of
 from helpers.settings import parse_settings
@@ -26,6 +26,7 @@ from helpers.tools.files import locked, remove
 from helpers.tools.recording import provenance
 from helpers.tools.store import digest
 
+INT8_FITTING_TEXTS = 200
 INT8_TRIAL_TEXTS = 1000
 INT8_AGREEMENT = 0.99
 
@@ -77,23 +78,24 @@ def train_model(
         record |= provenance(experiment, tasks, run, [history])
         fits_threshold = "threshold" not in study.set_by_user
         record["held_out"] = None if held_out is None else calibrate(predictor, held_out, fits_threshold)
-        rows = study.datasets.training(target, study.settings) if held_out is None else held_out
-        graphs, record["int8"] = try_int8(predictor, rows["raw" if "raw" in rows else "comment"])
-        scorer = predictor.in_int8(graphs.__getitem__) if graphs and prefers_int8(study.settings) else predictor
-        save_model(folder, predictor, graphs, experiment.pretrained, record, write_card(scorer, record))
+        known = study.datasets.training(target, study.settings).rename(columns={"comment": "raw"})
+        int8 = quantise(model, experiment.tokenize(_some(known, INT8_FITTING_TEXTS)))
+        quick = predictor.in_int8(int8)
+        record["int8"] = compare_decisions(predictor, quick, known if held_out is None else held_out)
+        if not record["int8"]["kept"]:
+            int8 = {}
+        scorer = quick if int8 and prefers_int8(study.settings) else predictor
+        save_model(folder, predictor, int8, experiment.pretrained, record, write_card(scorer, record))
         remove(checkpoints)
     print(describe_scores(predictor, record), describe_int8(record), sep="\n")
     return scorer
 
 
-def try_int8(predictor: Predictor, texts: pd.Series) -> tuple[dict[str, bytes], dict[str, Any]]:
-    """The int8 graphs, or none if they change too many decisions: some encoders bear rounding badly."""
-    target, graphs = predictor.tasks[0].name, graphs_of(predictor.model)
-    texts = texts.sample(min(len(texts), INT8_TRIAL_TEXTS), random_state=0)
-    exact = predictor.predict(texts)[target]
-    same = float((predictor.in_int8(graphs.__getitem__).predict(texts)[target] == exact).mean())
-    kept = same >= INT8_AGREEMENT
-    return graphs if kept else {}, {"texts": len(texts), "same_decisions": same, "kept": kept}
+def compare_decisions(exact: Predictor, quick: Predictor, rows: pd.DataFrame) -> dict[str, Any]:
+    """Some encoders bear rounding badly, so each model must show that it decides the same in int8."""
+    target, texts = exact.tasks[0].name, _some(rows, INT8_TRIAL_TEXTS)["raw"]
+    same = float((quick.predict(texts)[target] == exact.predict(texts)[target]).mean())
+    return {"texts": len(texts), "same_decisions": same, "kept": same >= INT8_AGREEMENT}
 
 
 def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool) -> dict[str, Any]:
@@ -121,6 +123,10 @@ def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool) ->
         errors = json.loads(pd.concat([levels, by_feature(rows, flagged)]).to_json(orient="index"))
     scores.pop("rows", None)
     return {"rows": len(rows), "scores": scores, "errors": errors}
+
+
+def _some(rows: pd.DataFrame, most: int) -> pd.DataFrame:
+    return rows.sample(min(len(rows), most), random_state=0)
 
 
 def _tasks(study: Study, run: str | None) -> tuple[str, list[Task]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
+from torch import Tensor
 
 from helpers.errors import UserError
 from helpers.hardware import pick_hardware
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 DESCRIPTION = "detoxis.json"
-INT8 = "int8"
+INT8 = "int8.safetensors"
 
 
 def prefers_int8(settings: Settings) -> bool:
@@ -39,7 +40,7 @@ def check_free(folder: Path) -> None:
 def save_model(
     folder: Path,
     predictor: Predictor,
-    graphs: dict[str, bytes],
+    int8: dict[str, Tensor],
     pretrained: "Pretrained",
     record: dict[str, Any],
     card: str,
@@ -53,7 +54,6 @@ def save_model(
         "tasks": [asdict(task) for task in predictor.tasks],
         "threshold": predictor.threshold,
         "calibration": {name: asdict(calibration) for name, calibration in predictor.calibration.items()},
-        "int8": bool(graphs),
         "training": record,
     }
     heads = predictor.model.heads.state_dict()
@@ -65,11 +65,10 @@ def save_model(
             weights = stock_weights(predictor.model.encoder, pretrained.config.model_type)
             save_file(weights, draft / "model.safetensors", metadata={"format": "pt"})
             save_file({name: heads[name] for name in heads if name.startswith(shown)}, draft / "heads.safetensors")
+            if int8:
+                save_file(int8, draft / INT8)
         except SafetensorError as error:  # its name for a full disk
             raise OSError(str(error)) from None
-        for name, graph in graphs.items():
-            (draft / INT8).mkdir(exist_ok=True)
-            (draft / INT8 / f"{name}.onnx").write_bytes(graph)
         (draft / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n", encoding="utf-8")
         (draft / "README.md").write_text(card, encoding="utf-8")
 
@@ -100,8 +99,8 @@ def load_model(path: str | Path, device: str = "auto", precision: str = "auto") 
             {name: Calibration(**fields) for name, fields in description["calibration"].items()},
             description["threshold"],
         )
-        if description.get("int8") and prefers_int8(settings):
-            return predictor.in_int8(lambda name: (folder / INT8 / f"{name}.onnx").read_bytes())
+        if (folder / INT8).exists() and prefers_int8(settings):
+            return predictor.in_int8(load_file(folder / INT8))
         for linear in model.encoder.linears():  # rounded once here, and not in every call
             linear.to(hardware.dtype)
         return predictor

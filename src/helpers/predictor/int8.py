@@ -6,11 +6,10 @@ score depends on its neighbours. Here each token has a scale of its own.
 
 import copy
 import os
-from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from helpers.model import MultiTaskModel
 
@@ -22,8 +21,7 @@ import onnxruntime
 # for all rows, so it multiplies the whole numbers, and `Int8Linear` does the rest in place.
 GRAPH = """
 <ir_version: 10, opset_import: ["": 21, "com.microsoft": 1]>
-linear (float[tokens, inputs] x)
-=> (float[tokens, outputs] product, float[tokens] step, float[tokens] zero, float[outputs] sums, float[outputs] bias)
+linear (float[tokens, inputs] x) => (float[tokens, outputs] product, float[tokens] step, float[tokens] zero)
 <int64[1] across = {1}, float nought = {0}, float tiny = {1e-12}, float one = {1}, float steps = {255}>
 {
     least = ReduceMin<keepdims = 0>(x, across)
@@ -42,46 +40,47 @@ linear (float[tokens, inputs] x)
 """
 
 
+class Parts(NamedTuple):
+    graph: Tensor  # the bytes of GRAPH with its weights
+    input_scales: Tensor
+    input_shifts: Tensor
+    weight_sums: Tensor
+    bias: Tensor
+
+
 class Int8Linear(nn.Module):
     weight = torch.empty(0)  # the encoder gives its inputs this tensor's type, fp32
 
-    def __init__(self, graph: bytes) -> None:
+    def __init__(self, parts: Parts) -> None:
         super().__init__()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # each core has a batch of its own
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # or every layer hoards its own memory
-        self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self.session = onnxruntime.InferenceSession(parts.graph.numpy().tobytes(), options, ["CPUExecutionProvider"])
+        self.parts = parts
 
     def forward(self, inputs: Tensor) -> Tensor:
-        product, step, zero, sums, bias = map(torch.from_numpy, self.session.run(None, {"x": inputs.detach().numpy()}))
-        return product.addr_(zero, sums, alpha=-1).mul_(step[:, None]).add_(bias)
+        evened = torch.addcmul(self.parts.input_shifts, inputs.detach(), self.parts.input_scales)
+        product, step, zero = map(torch.from_numpy, self.session.run(None, {"x": evened.numpy()}))
+        return product.addr_(zero, self.parts.weight_sums, alpha=-1).mul_(step[:, None]).add_(self.parts.bias)
 
 
-def graphs_of(model: MultiTaskModel) -> dict[str, bytes]:
-    """An ONNX graph for each linear layer of the encoder, by its name."""
-    return {name: graph_of(linear) for name, linear in linears_of(model).items()}
-
-
-def graph_of(linear: nn.Linear) -> bytes:
+def graph_of(whole_weights: Tensor, steps: Tensor) -> Tensor:
     import onnx  # slow to import, and scoring does not need it
 
-    weights, bias = (tensor.detach().float().cpu() for tensor in (linear.weight, linear.bias))
-    # A CPU without VNNI adds each two neighbouring products in 16 bits, so their weights must fit in 8 bits together.
-    pairs = F.pad(weights, (0, weights.shape[1] % 2)).unflatten(1, (-1, 2)).sum(2)
-    steps = torch.cat([weights, pairs], dim=1).abs().amax(1).clamp(min=1e-12) / 127
-    whole = (weights / steps[:, None]).round().to(torch.int8)
-    constants = {"weights": whole.T, "weight_steps": steps, "sums": whole.sum(1) * steps, "bias": bias}
     model = onnx.parser.parse_model(GRAPH)
-    model.graph.initializer.extend(onnx.numpy_helper.from_array(each.numpy(), name) for name, each in constants.items())
-    return model.SerializeToString()
+    for name, values in {"weights": whole_weights.T, "weight_steps": steps}.items():
+        model.graph.initializer.append(onnx.numpy_helper.from_array(values.numpy(), name))
+    return torch.frombuffer(bytearray(model.SerializeToString()), dtype=torch.uint8)
 
 
 def linears_of(model: MultiTaskModel) -> dict[str, nn.Linear]:
     return {name: module for name, module in model.encoder.named_modules() if isinstance(module, nn.Linear)}
 
 
-def with_int8(model: MultiTaskModel, graph_named: Callable[[str], bytes]) -> MultiTaskModel:
-    """A twin of the model whose linear layers are these graphs. It shares the other weights."""
+def with_int8(model: MultiTaskModel, weights: dict[str, Tensor]) -> MultiTaskModel:
+    """A twin of the model whose linear layers are made from these weights. It shares all the others."""
     ready: dict[int, object] = {id(weight): weight for weight in model.parameters()}  # what `deepcopy` need not copy
-    ready |= {id(linear): Int8Linear(graph_named(name)) for name, linear in linears_of(model).items()}
+    for name, linear in linears_of(model).items():
+        ready[id(linear)] = Int8Linear(Parts(*(weights[f"{name}.{part}"] for part in Parts._fields)))
     return copy.deepcopy(model, ready)

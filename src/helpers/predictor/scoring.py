@@ -1,6 +1,6 @@
 """A trained model with all that it needs to score raw texts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -53,10 +53,11 @@ class Predictor:
         """Which words drove the target's score."""
         return explain(self, _as_texts([text])[0])
 
-    def in_int8(self, graph_named: Callable[[str], bytes]) -> "Predictor":
-        """The same predictor on the CPU, with these graphs for the encoder's linear layers."""
-        model = with_int8(self.model, graph_named)
-        return replace(self, model=model, hardware=Hardware(torch.device("cpu"), torch.float32))
+    def in_int8(self, weights: dict[str, torch.Tensor]) -> "Predictor":
+        """The same predictor on the CPU, with these weights for the encoder's linear layers."""
+        return replace(
+            self, model=with_int8(self.model, weights), hardware=Hardware(torch.device("cpu"), torch.float32)
+        )
 
     def probabilities(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
         """For each task, each text's calibrated probability of each label."""
