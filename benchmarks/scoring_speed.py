@@ -125,7 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="a folder that `detoxis train` made")
     parser.add_argument("--data", type=Path, default=SAMPLE, help="the data folder (default: the sample)")
-    parser.add_argument("--rounds", type=int, default=3, help="contenders take turns, and the median counts")
+    parser.add_argument("--rounds", type=int, default=3, help="turns of the three fastest; the median counts")
     options = parser.parse_args()
     transformers.logging.set_verbosity(logging.CRITICAL)
     warnings.simplefilter("ignore")
@@ -150,16 +150,14 @@ def main() -> None:
     exports = {
         f"plain int8 ONNX, sorted, batch {size}": plain_onnx(folder, session, length, size) for size in (1, 4, 16)
     }
-    peers = [("pipeline, default", pipeline(folder, length, 1, torch.float32))]
-    peers += [fastest(pipelines, cleaned), fastest(exports, cleaned)]
-
-    contenders = [("ours, fp32", ours(exact), texts), ("ours", ours(fast), texts)]
-    contenders += [(name, calibrated(score, exact), cleaned) for name, score in peers]
+    default = calibrated(pipeline(folder, length, 1, torch.float32), exact)
+    slow = [("ours, fp32", ours(exact), texts), ("pipeline, default", default, cleaned)]
+    tuned = [fastest(pipelines, cleaned), fastest(exports, cleaned)]
+    close = [("ours", ours(fast), texts), *((name, calibrated(score, exact), cleaned) for name, score in tuned)]
     rates, answers = defaultdict(list), {}
-    for _ in range(options.rounds):
-        for name, score, given in contenders:
-            rate, answers[name] = timed(score, given)
-            rates[name].append(rate)
+    for name, score, given in slow + close * options.rounds:
+        rate, answers[name] = timed(score, given)
+        rates[name].append(rate)
 
     print(f"{native}; torch {torch.__version__}, onnxruntime {onnxruntime.__version__}; {len(texts)} comments\n")
     print("| Contender | Comments/s | Range | Ours ÷ this | Decisions as in fp32 | Mean change | Largest change |")
