@@ -68,4 +68,6 @@ def saved(tiny, tmp_path_factory):
     from helpers.predictor.building import train_model
 
     folder = tmp_path_factory.mktemp("models") / "model"
-    return folder, train_model(folder, encoder=tiny, settings={"learning_rate": 3e-3, "max_length": 128})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("helpers.predictor.building.INT8_AGREEMENT", 0)  # a random encoder passes that trial by luck
+        return folder, train_model(folder, encoder=tiny, settings={"learning_rate": 3e-3, "max_length": 128})

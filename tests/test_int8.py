@@ -1,7 +1,7 @@
 import json
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 from hypothesis import given, settings
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import helpers
 from helpers.corpora import read_detoxis
 from helpers.predictor import building
+from helpers.predictor.calibration import Calibration, agreement
 from helpers.predictor.int8 import Int8Linear
 from helpers.predictor.quantising import quantise_linear, round_together
 
@@ -74,6 +75,17 @@ def test_a_token_is_not_coarsened_by_a_large_neighbour():
     torch.testing.assert_close(layer(rows)[:1], layer(rows[:1]), atol=1e-6, rtol=0)
 
 
+@pytest.mark.parametrize("spread", [1, 0.01])
+def test_agreement_on_a_few_texts_foretells_that_on_many(spread):
+    random = np.random.default_rng(0)
+    before = 0.3 + spread * (random.beta(1, 2, 100_000) - 0.3)
+    after = before + random.normal(0, 0.01 * spread, len(before))
+    truth = ((before >= 0.3) == (after >= 0.3)).mean()
+    guesses = [agreement(before[at : at + 100], after[at : at + 100], 0.3) for at in range(0, 10_000, 100)]
+    assert np.mean(guesses) == pytest.approx(truth, abs=0.002)
+    assert np.std(guesses) < 0.5 * (truth * (1 - truth) / 100) ** 0.5  # that of counting at the threshold alone
+
+
 def test_a_cpu_scores_in_int8_unless_told_not_to(saved, sample):
     comments = read_detoxis(sample, "test")["comment"]
     quick, exact = (helpers.load_model(saved[0], "cpu", precision) for precision in ("auto", "fp32"))
@@ -82,13 +94,13 @@ def test_a_cpu_scores_in_int8_unless_told_not_to(saved, sample):
 
 
 def test_int8_is_not_saved_for_a_model_whose_decisions_it_changes(tiny, tmp_path, monkeypatch):
-    def flipping(self, weights, original=building.Predictor.in_int8):
-        twin = original(self, weights)
-        twin.predict = lambda texts: pd.DataFrame({"toxicity": 1 - self.predict(texts)["toxicity"]})
-        return twin
+    def contrary(predictor, weights):
+        flagged = predictor.predict("hola")["toxicity"][0]
+        certain = Calibration(shifts=(0, -50 if flagged else 50))
+        return replace(predictor, calibration=predictor.calibration | {"toxicity": certain})
 
-    monkeypatch.setattr(building.Predictor, "in_int8", flipping)
+    monkeypatch.setattr(building.Predictor, "in_int8", contrary)
     trained = building.train_model(tmp_path / "model", encoder=tiny, settings={"epochs": 1, "max_length": 32})
     assert not is_int8(trained) and not is_int8(helpers.load_model(tmp_path / "model"))
-    assert json.loads((tmp_path / "model" / "detoxis.json").read_text())["training"]["int8"]["same_decisions"] == 0
+    assert json.loads((tmp_path / "model" / "detoxis.json").read_text())["training"]["int8"]["same_decisions"] < 0.9
     assert "int8 is not used" in (tmp_path / "model" / "README.md").read_text()

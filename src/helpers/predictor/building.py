@@ -13,7 +13,7 @@ from helpers.experiment import score_head
 from helpers.failures import by_feature, error_rates
 from helpers.hardware import pick_hardware
 from helpers.metrics import score_subtasks
-from helpers.predictor.calibration import fit_calibration, fit_threshold
+from helpers.predictor.calibration import agreement, fit_calibration, fit_threshold
 from helpers.predictor.card import describe_int8, describe_scores, write_card
 from helpers.predictor.folders import check_free, prefers_int8, save_model
 from helpers.predictor.quantising import quantise
@@ -93,8 +93,12 @@ def train_model(
 
 def compare_decisions(exact: Predictor, quick: Predictor, rows: pd.DataFrame) -> dict[str, Any]:
     """Some encoders bear rounding badly, so each model must show that it decides the same in int8."""
-    target, texts = exact.tasks[0].name, _some(rows, INT8_TRIAL_TEXTS)["raw"]
-    same = float((quick.predict(texts)[target] == exact.predict(texts)[target]).mean())
+    target, texts = exact.tasks[0], _some(rows, INT8_TRIAL_TEXTS)["raw"].tolist()
+    before, after = (predictor.probabilities(texts)[target.name] for predictor in (exact, quick))
+    if target.is_yes_or_no:
+        same = agreement(before[:, 1], after[:, 1], exact.threshold)
+    else:
+        same = float((before.argmax(1) == after.argmax(1)).mean())
     return {"texts": len(texts), "same_decisions": same, "kept": same >= INT8_AGREEMENT}
 
 

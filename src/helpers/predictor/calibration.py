@@ -46,3 +46,12 @@ def fit_threshold(probability: np.ndarray, labels: np.ndarray) -> float:
     found = labels[np.argsort(-probability, kind="stable")].cumsum()
     f1 = 2 * found / (np.arange(1, len(labels) + 1) + labels.sum())
     return round(float(f1.max()) / 2, 4)
+
+
+def agreement(before: np.ndarray, after: np.ndarray, threshold: float) -> float:
+    """The share of decisions that can be expected to stay the same when the probabilities change like this.
+
+    Whether a text lies right at the threshold is luck. So this averages over cuts among the nearest fifth of the texts.
+    """
+    cuts = threshold + np.quantile(np.abs(before - threshold), 0.2) * np.linspace(-1, 1, 201)[:, None]
+    return float(((before >= cuts) == (after >= cuts)).mean())

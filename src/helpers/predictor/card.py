@@ -72,7 +72,7 @@ def describe_scores(predictor: Predictor, record: dict[str, Any]) -> str:
 def describe_int8(record: dict[str, Any]) -> str:
     trial = record["int8"]
     verdict = "a CPU scores in int8" if trial["kept"] else "int8 is not used, and a CPU scores more slowly"
-    return f"In int8, {trial['same_decisions']:.1%} of {trial['texts']:,} decisions stayed the same, so {verdict}."
+    return f"On {trial['texts']:,} texts, int8 keeps about {trial['same_decisions']:.1%} of decisions, so {verdict}."
 
 
 def _failures(predictor: Predictor, record: dict[str, Any]) -> str:
