@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from helpers.corpora import remedy
 from helpers.datasets import Datasets
 from helpers.errors import UserError
-from helpers.runs import ALL_RUNS, AUXILIARY, DEFAULT_RUNS, RUNS, TASKS, Run, corpora_of
+from helpers.runs import ALL_RUNS, AUXILIARY, DEFAULT_RUNS, TASKS, Run, corpora_of
 from helpers.settings import Settings, as_list, parse_settings, profile_named, unknown_name
 from helpers.tools import places
 from helpers.tools.results import Result, write_summary
@@ -86,13 +86,8 @@ class Study:
     def encoder_label(self, run: str = "") -> str:
         return self.encoder_of(run).rpartition("/")[2]
 
-    @property
-    def caption(self) -> str:
-        """Where a score comes from, for the foot of a figure or a table."""
-        return self.caption_of(RUNS)
-
     def caption_of(self, runs: Iterable[str], scored: bool = True) -> str:
-        """The same for these runs, some of which may have an encoder and seeds of their own.
+        """Where these runs' scores come from, for the foot of a figure. Some may have their own encoder and seeds.
 
         Without `scored`, it leaves the figure to say which texts it is about.
         """
