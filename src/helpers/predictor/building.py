@@ -81,8 +81,8 @@ def train_model(
         known = study.datasets.training(target, study.settings).rename(columns={"comment": "raw"})
         int8 = quantise(model, experiment.tokenize(_some(known, INT8_FITTING_TEXTS)))
         quick = predictor.in_int8(int8)
-        record["int8"] = compare_decisions(predictor, quick, known if held_out is None else held_out)
-        if not record["int8"]["kept"]:
+        record["int8"] = trial = compare_decisions(predictor, quick, known if held_out is None else held_out)
+        if not trial["kept"]:
             int8 = {}
         scorer = quick if int8 and prefers_int8(study.settings) else predictor
         save_model(folder, predictor, int8, experiment.pretrained, record, write_card(scorer, record))

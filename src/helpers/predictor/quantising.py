@@ -39,13 +39,14 @@ class Moments:
 @torch.no_grad()
 def quantise(model: MultiTaskModel, texts: Sequence[list[int]]) -> dict[str, Tensor]:
     """The weights that `with_int8` needs, fitted to these tokenised texts."""
-    linears, weights = linears_of(model), {}
+    linears = linears_of(model)
     moments = {name: Moments(linear) for name, linear in linears.items()}
     with ExitStack() as hooks:
         for name, linear in linears.items():
             hooks.enter_context(linear.register_forward_pre_hook(moments[name].add))
         for batch in tqdm(list(in_batches(texts)), "Measuring for int8", delay=5):
             model.encoder(pack(batch, model.encoder.words.weight.device))
+    weights: dict[str, Tensor] = {}
     for name, linear in tqdm(linears.items(), "Rounding to int8", delay=5):
         parts = quantise_linear(linear, *moments.pop(name).result())
         weights |= {f"{name}.{part}": values for part, values in parts._asdict().items()}
