@@ -89,8 +89,8 @@ class Encoder(nn.Module):
             hidden = hidden + self.token_types.weight[0]
         return add_dropped(hidden.new_zeros(()), self.embedding_norm(hidden), dropout)
 
-    def linears(self) -> list[nn.Linear]:
-        return [module for module in self.modules() if isinstance(module, nn.Linear)]
+    def linears(self) -> dict[str, nn.Linear]:
+        return {name: module for name, module in self.named_modules() if isinstance(module, nn.Linear)}
 
     @contextmanager
     def only_words(self, token_ids: Tensor) -> Iterator[None]:

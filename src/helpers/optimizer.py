@@ -38,7 +38,7 @@ class Group:
 
 class Optimizer:
     def __init__(self, model: MultiTaskModel, settings: Settings, hardware: Hardware) -> None:
-        matrices = [Weight(linear.weight, hardware.dtype) for linear in model.encoder.linears()]
+        matrices = [Weight(linear.weight, hardware.dtype) for linear in model.encoder.linears().values()]
         taken = {matrix.parameter for matrix in matrices}
         others = [Weight(parameter) for parameter in model.encoder.parameters() if parameter not in taken]
         heads = [Weight(parameter) for parameter in model.heads.parameters()]

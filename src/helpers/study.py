@@ -94,7 +94,7 @@ class Study:
         origins = {run: f"Encoder: {self.encoder_label(run)}. Seeds: {_listed(self.seeds_of(run))}." for run in runs}
         usual = next(iter(origins.values()))
         others = [f"Of run {run}: {origin}" for run, origin in origins.items() if origin != usual]
-        reads_others = self.datasets.own or any(len(ALL_RUNS[run].corpora) > 1 for run in origins if run in ALL_RUNS)
+        reads_others = self.datasets.own or any(len(ALL_RUNS[run].corpora) > 1 for run in origins)
         split = [f"Scored on {self.settings.split}."] if scored else []
         return " ".join([self.data_caption, *split, usual, *(self._limits() if reads_others else []), *others])
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from tokenizers import Tokenizer
 
@@ -25,6 +26,8 @@ from helpers.tools.checkpoints import CheckpointFile
 from helpers.tools.files import locked, remove
 from helpers.tools.recording import provenance
 from helpers.tools.store import digest
+
+Probabilities = dict[str, np.ndarray]  # by task, with a row for each text
 
 INT8_FITTING_TEXTS = 200
 INT8_TRIAL_TEXTS = 1000
@@ -77,11 +80,13 @@ def train_model(
         record |= {"sample": study.is_sample and "detoxis" in hashes, "data": hashes}
         record |= provenance(experiment, tasks, run, [history])
         fits_threshold = "threshold" not in study.set_by_user
-        record["held_out"] = None if held_out is None else calibrate(predictor, held_out, fits_threshold)
         known = study.datasets.training(target, study.settings).rename(columns={"comment": "raw"})
+        checked = _some(known, INT8_TRIAL_TEXTS) if held_out is None else held_out
+        raw = predictor.probabilities(checked["raw"].tolist())
+        record["held_out"] = None if held_out is None else calibrate(predictor, checked, raw, fits_threshold)
         int8 = quantise(model, experiment.tokenize(_some(known, INT8_FITTING_TEXTS)))
         quick = predictor.in_int8(int8)
-        record["int8"] = trial = compare_decisions(predictor, quick, known if held_out is None else held_out)
+        record["int8"] = trial = compare_decisions(predictor, quick, checked, raw)
         if not trial["kept"]:
             int8 = {}
         scorer = quick if int8 and prefers_int8(study.settings) else predictor
@@ -91,10 +96,11 @@ def train_model(
     return scorer
 
 
-def compare_decisions(exact: Predictor, quick: Predictor, rows: pd.DataFrame) -> dict[str, Any]:
+def compare_decisions(exact: Predictor, quick: Predictor, rows: pd.DataFrame, raw: Probabilities) -> dict[str, Any]:
     """Some encoders bear rounding badly, so each model must show that it decides the same in int8."""
-    target, texts = exact.tasks[0], _some(rows, INT8_TRIAL_TEXTS)["raw"].tolist()
-    before, after = (predictor.probabilities(texts)[target.name] for predictor in (exact, quick))
+    target, texts = exact.tasks[0], _some(rows.reset_index(drop=True), INT8_TRIAL_TEXTS)["raw"]
+    before = exact.calibrated(target.name, raw[target.name][texts.index])
+    after = quick.probabilities(texts.tolist())[target.name]
     if target.is_yes_or_no:
         same = agreement(before[:, 1], after[:, 1], exact.threshold)
     else:
@@ -102,9 +108,9 @@ def compare_decisions(exact: Predictor, quick: Predictor, rows: pd.DataFrame) ->
     return {"texts": len(texts), "same_decisions": same, "kept": same >= INT8_AGREEMENT}
 
 
-def calibrate(predictor: Predictor, rows: pd.DataFrame, fits_threshold: bool) -> dict[str, Any]:
+def calibrate(predictor: Predictor, rows: pd.DataFrame, raw: Probabilities, fits_threshold: bool) -> dict[str, Any]:
     """Fit the predictor's calibration and threshold on these labelled rows, and score it on them."""
-    raw, calibrated = predictor.probabilities(rows["raw"].tolist()), {}
+    calibrated = {}
     for task in predictor.tasks:
         labels = rows[task.name].to_numpy()
         predictor.calibration[task.name] = fit_calibration(

@@ -101,7 +101,7 @@ def load_model(path: str | Path, device: str = "auto", precision: str = "auto") 
         )
         if (folder / INT8).exists() and prefers_int8(settings):
             return predictor.in_int8(load_file(folder / INT8))
-        for linear in model.encoder.linears():  # rounded once here, and not in every call
+        for linear in model.encoder.linears().values():  # rounded once here, and not in every call
             linear.to(hardware.dtype)
         return predictor
     except UserError:

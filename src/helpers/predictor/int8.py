@@ -74,13 +74,9 @@ def graph_of(whole_weights: Tensor, steps: Tensor) -> Tensor:
     return torch.frombuffer(bytearray(model.SerializeToString()), dtype=torch.uint8)
 
 
-def linears_of(model: MultiTaskModel) -> dict[str, nn.Linear]:
-    return {name: module for name, module in model.encoder.named_modules() if isinstance(module, nn.Linear)}
-
-
 def with_int8(model: MultiTaskModel, weights: dict[str, Tensor]) -> MultiTaskModel:
     """A twin of the model whose linear layers are made from these weights. It shares all the others."""
     ready: dict[int, object] = {id(weight): weight for weight in model.parameters()}  # what `deepcopy` need not copy
-    for name, linear in linears_of(model).items():
+    for name, linear in model.encoder.linears().items():
         ready[id(linear)] = Int8Linear(Parts(*(weights[f"{name}.{part}"] for part in Parts._fields)))
     return copy.deepcopy(model, ready)

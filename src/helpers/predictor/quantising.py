@@ -11,7 +11,7 @@ from tqdm import tqdm
 from helpers.batches import pack
 from helpers.model import MultiTaskModel
 from helpers.predictions import in_batches
-from helpers.predictor.int8 import Parts, graph_of, linears_of
+from helpers.predictor.int8 import Parts, graph_of
 
 LARGEST = 125  # of 127, which leaves room for the errors that are passed on
 DAMPING = 0.05  # of the inputs' mean variance: the texts seen are few, so trust their correlations only so far
@@ -39,7 +39,7 @@ class Moments:
 @torch.no_grad()
 def quantise(model: MultiTaskModel, texts: Sequence[list[int]]) -> dict[str, Tensor]:
     """The weights that `with_int8` needs, fitted to these tokenised texts."""
-    linears = linears_of(model)
+    linears = model.encoder.linears()
     moments = {name: Moments(linear) for name, linear in linears.items()}
     with ExitStack() as hooks:
         for name, linear in linears.items():

@@ -30,7 +30,7 @@ def find_header(top: list[Candidate], column: str | None, surely_table: bool) ->
     """The header's position in `top`, or None for plain lines. Unless `surely_table`, a table has to prove itself."""
     filled = [at for at, row in enumerate(top) if row.filled]
     named = [at for at in filled if top[at].names(None) or top[at].names(column)]
-    opening = filled[: MAX_TITLES + 1]
+    opening = _opening(top)
     alone = [at for at in named if not top[at].wide and at in (opening if surely_table else opening[:1])]
 
     # Several columns, one with a name that we know. Of two such rows, one with a single cell is a title.
@@ -55,12 +55,17 @@ def find_header(top: list[Candidate], column: str | None, surely_table: bool) ->
 
 def doubtful_header(top: list[Candidate]) -> int | None:
     """Among plain lines, an early one that could also be a header under a title."""
-    opening = [at for at, row in enumerate(top) if row.filled][: MAX_TITLES + 1]
-    return next((at for at in opening[1:] if top[at].names(None) and all(map(reads_as_name, top[at].filled))), None)
+    under_a_title = _opening(top)[1:]
+    return next((at for at in under_a_title if top[at].names(None) and all(map(reads_as_name, top[at].filled))), None)
 
 
 def reads_as_name(cell: str) -> bool:
     return len(cell.split()) <= 3 and bool(re.fullmatch(r"[^\W\d][\w -]*", cell))
+
+
+def _opening(top: list[Candidate]) -> list[int]:
+    """The first filled rows: those that may be titles, and the one under them."""
+    return [at for at, row in enumerate(top) if row.filled][: MAX_TITLES + 1]
 
 
 def _is_data(top: list[Candidate], at: int) -> bool:
