@@ -8,7 +8,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score
 
 from helpers import metrics
-from helpers.bootstrap import difference, interval
+from helpers.bootstrap import difference, interval, resample
 from helpers.errors import UserError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -90,6 +90,16 @@ def test_a_baseline_is_paired_with_every_seed():
     assert difference("f1", GOLD, OURS, THEIRS[0], THREADS) == difference("f1", GOLD, OURS, THEIRS[[0] * 3], THREADS)
 
 
+@pytest.mark.parametrize("seeds", [1, 2, 4, 6])
+def test_with_unequal_numbers_of_seeds_their_variances_add(seeds):
+    """One thread leaves only the seeds to draw, and the mean of n draws has an nth of their variance."""
+    ours, theirs = (np.arange(20) < np.linspace(4, 16, count)[:, None] for count in (3, seeds))
+    gold, thread = np.ones(20), np.zeros(20)
+    gain = resample("accuracy", gold, ours, thread, 20_000) - resample("accuracy", gold, theirs, thread, 20_000)
+    assert gain.estimate == pytest.approx(ours.mean() - theirs.mean())
+    assert gain.error**2 == pytest.approx(ours.mean(1).var() / 3 + theirs.mean(1).var() / seeds, rel=0.03)
+
+
 def test_one_thread_leaves_only_the_spread_of_seeds():
     assert interval("accuracy", [0, 1], [[0, 1], [1, 0]], ["a", "a"]) == (0.5, 0, 1)
 
@@ -116,7 +126,6 @@ def test_memory_is_bounded():
         ({"predictions": OURS[:0]}, "at least one seed"),
         ({"predictions": OURS.T}, "one per comment"),
         ({"predictions": OURS - 1}, "is -1"),
-        ({"reference": THEIRS[:2]}, "3 seeds with 2"),
         ({"metric": "average_precision", "predictions": OURS * np.nan}, "a probability for each"),
         ({"confidence": 95}, "confidence"),
         ({"resamples": 0}, "resamples"),

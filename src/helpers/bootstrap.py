@@ -22,17 +22,15 @@ DRAWS_AT_ONCE = 250_000  # bounds memory, however many comments and resamples th
 class Resampled:
     """A score's mean over seeds, as measured and in each resample.
 
-    All systems that are scored on the same comments get the same draws, so subtracting one from another pairs them.
+    All systems that are scored on the same comments get the same threads, so subtracting one from another pairs them.
+    Those with equally many seeds get the same seeds too. Otherwise each one's seeds are drawn on their own.
     """
 
     estimate: float
     scores: np.ndarray
-    seeds: int
 
     def __sub__(self, other: "Resampled") -> "Resampled":
-        if min(self.seeds, other.seeds) not in (1, max(self.seeds, other.seeds)):
-            raise UserError(f"Cannot pair {self.seeds} seeds with {other.seeds}. Pass the seeds that both runs have.")
-        return Resampled(self.estimate - other.estimate, self.scores - other.scores, max(self.seeds, other.seeds))
+        return Resampled(self.estimate - other.estimate, self.scores - other.scores)
 
     @property
     def error(self) -> float:
@@ -74,7 +72,7 @@ def resample(
         size = min(step, resamples - start)
         scores = score(_times_drawn(of_threads, size, len(names)))
         means.append(np.take_along_axis(scores, of_seeds.integers(seeds, size=(size, seeds)), axis=1).mean(axis=1))
-    return Resampled(float(score(np.ones((1, len(names)))).mean()), np.concatenate(means), seeds)
+    return Resampled(float(score(np.ones((1, len(names)))).mean()), np.concatenate(means))
 
 
 def interval(
@@ -98,7 +96,7 @@ def difference(
     confidence: float = 0.95,
     resamples: int = 2000,
 ) -> tuple[float, float, float]:
-    """The same for `predictions` minus `reference`. A single row, such as a baseline's, is paired with every seed."""
+    """The same for `predictions` minus `reference`. The two may differ in their number of seeds."""
     ours, theirs = (resample(metric, gold, side, threads, resamples) for side in (predictions, reference))
     return (ours - theirs).interval(confidence)
 
