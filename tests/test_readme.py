@@ -11,8 +11,10 @@ from helpers.study import Study
 def test_the_headline_table_is_the_published_runs_beside_the_papers():
     rows = re.findall(r"^\| (\d|features|best) \|[^|]*\|(.*)\|$", (ROOT / "README.md").read_text(), re.MULTILINE)
     shown = pd.DataFrame({run: [float(cell.strip() or "nan") for cell in cells.split("|")] for run, cells in rows}).T
-    ours = analysis.mean_scores(Study("published").finished())
-    expected = pd.concat([ours["f1"], paper.RUNS["f1"], ours["cem"], paper.RUNS["cem"]], axis=1, ignore_index=True)
+    runs = Study("published").finished()
+    ours, seeds = analysis.mean_scores(runs), pd.Series(runs).map(len).astype(float)
+    columns = [seeds, ours["f1"], paper.RUNS["f1"], ours["cem"], paper.RUNS["cem"]]
+    expected = pd.concat(columns, axis=1, ignore_index=True)
     pd.testing.assert_frame_equal(shown, expected, atol=0.00051, rtol=0, check_names=False)
 
 

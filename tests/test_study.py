@@ -8,7 +8,7 @@ from helpers.corpora import read_detoxis
 from helpers.datasets import Datasets
 from helpers.errors import UserError
 from helpers.runs import FEATURE_NAMES
-from helpers.settings import Settings
+from helpers.settings import PROFILES, Profile, Settings
 from helpers.study import Study
 from helpers.submissions import evaluate, read_submission
 from helpers.tools.store import digest
@@ -171,3 +171,12 @@ def test_the_published_runs_were_made_from_the_corpora_as_todays_code_cleans_the
         assert real.hashes(list(result.record["corpora"])).items() <= result.record["inputs"].items()
         scores = evaluate(corpora / "detoxis" / "test_gold.csv", result.submission / "subtask2.tsv")
         assert scores["cem"] == pytest.approx(result.scores["cem"])
+
+
+def test_a_caption_says_which_runs_have_which_encoder_and_seeds(monkeypatch):
+    profile = Profile("demo", "maker/big", 1, seeds_by_run={"1": 2, "best": 2}, encoders_by_run={"best": "small"})
+    monkeypatch.setitem(PROFILES, "demo", profile)
+    study = Study(runs="1,2,best")
+    assert "Encoder: big. Seeds: 1, 2." in study.caption_of(["1"])
+    assert "big (runs 1, 2); small (run best). Seeds: 1, 2 (runs 1, best); 1 (run 2)." in study.caption_of(study.runs)
+    assert "seeds: 2 (runs 1, best); 1 (run 2)." in study.describe()

@@ -25,6 +25,12 @@ def mean_scores(runs: Runs) -> pd.DataFrame:
     return score_table(runs).groupby("run", sort=False).mean(numeric_only=True)
 
 
+def seed_spread(scores: pd.DataFrame) -> pd.Series:
+    """Each score's standard deviation between the seeds of a run, pooled over runs. NaN if no run has two seeds."""
+    runs = scores.groupby("run")
+    return ((scores - runs.transform("mean")).pow(2).sum() / (len(scores) - runs.ngroups)).pow(0.5)
+
+
 def head_scores(results: list[Result]) -> pd.DataFrame:
     """How each head of a run does at its own task, averaged over the seeds."""
     tables = [pd.DataFrame(result.record["head_scores"]).T for result in results]

@@ -91,12 +91,12 @@ class Study:
 
         Without `scored`, it leaves the figure to say which texts it is about.
         """
-        origins = {run: f"Encoder: {self.encoder_label(run)}. Seeds: {_listed(self.seeds_of(run))}." for run in runs}
-        usual = next(iter(origins.values()))
-        others = [f"Of run {run}: {origin}" for run, origin in origins.items() if origin != usual]
-        reads_others = self.datasets.own or any(len(ALL_RUNS[run].corpora) > 1 for run in origins)
+        encoders = {run: self.encoder_label(run) for run in runs}
+        seeds = {run: ", ".join(map(str, self.seeds_of(run))) for run in encoders}
+        origin = f"Encoder: {_by_run(encoders)}. Seeds: {_by_run(seeds)}."
+        reads_others = self.datasets.own or any(len(ALL_RUNS[run].corpora) > 1 for run in encoders)
         split = [f"Scored on {self.settings.split}."] if scored else []
-        return " ".join([self.data_caption, *split, usual, *(self._limits() if reads_others else []), *others])
+        return " ".join([self.data_caption, *split, origin, *(self._limits() if reads_others else [])])
 
     def encoder_of(self, run: str) -> str:
         return self._encoders_by_run.get(run, self.encoder)
@@ -109,7 +109,8 @@ class Study:
         return sorted(((run, seed) for run in runs or self.runs for seed in self.seeds_of(run)), key=lambda job: job[1])
 
     def describe(self) -> str:
-        lines = [f"Profile {self.profile.name}, encoder {self.encoder}, seeds: {len(self.seeds)}.", self.data_caption]
+        seeds = _by_run({run: str(len(self.seeds_of(run))) for run in self.runs})
+        lines = [f"Profile {self.profile.name}, encoder {self.encoder}, seeds: {seeds}.", self.data_caption]
         if self.settings.split == "validation":
             reason = "" if self.datasets.has_test_labels() else "There are no test labels. "
             lines.append(f"{reason}Scores are on held-out training articles, so they do not compare with the paper's.")
@@ -243,8 +244,12 @@ def with_revision(hashes: dict[str, str], corpora: list[str], revision: str | No
     return hashes | ({"encoder_revision": revision} if revision and len(hashes) == len(corpora) else {})
 
 
-def _listed(seeds: list[int]) -> str:
-    return ", ".join(map(str, seeds))
+def _by_run(values: dict[str, str]) -> str:
+    """The value that all runs share, or else each value with the runs that have it."""
+    groups = {value: [run for run in values if values[run] == value] for value in values.values()}
+    if len(groups) == 1:
+        return next(iter(groups))
+    return "; ".join(f"{value} (run{'s' * (len(runs) > 1)} {', '.join(runs)})" for value, runs in groups.items())
 
 
 def _absolute(path: str | Path) -> Path:
