@@ -28,7 +28,7 @@ def declare(tmp_path):
     pd.DataFrame(rows).to_csv(tmp_path / "forum.csv", sep=";", index=False, encoding="cp1252")
 
     def write(text=DECLARATION):
-        (tmp_path / "corpora.toml").write_text(text)
+        (tmp_path / "corpora.toml").write_text(text, "utf-8")
         return tmp_path / "corpora.toml"
 
     return write
@@ -50,6 +50,42 @@ def test_a_workbook_or_json_lines_give_the_same_rows(declare, tmp_path, name):
     table.to_json(tmp_path / "forum.jsonl", orient="records", lines=True)
     expected = read_declarations(declare())["forum"].read()
     assert read_declarations(declare(DECLARATION.replace("forum.csv", name)))["forum"].read().equals(expected)
+
+
+@pytest.mark.parametrize("name", ["forum.csv", "forum.xlsx", "forum.jsonl"])
+@pytest.mark.parametrize("header", ["Categoría", "categori\u0301a", "CATEGORIA", "Categoría: *", "\u200bcategoría"])
+def test_every_format_finds_a_column_however_it_is_spelt(declare, tmp_path, name, header):
+    table = pd.DataFrame({"mensaje": ["hola", "adiós"], header: ["b", "a"]})
+    table.to_csv(tmp_path / "forum.csv", index=False)
+    table.to_excel(tmp_path / "forum.xlsx", index=False)
+    table.to_json(tmp_path / "forum.jsonl", orient="records", lines=True)
+    config = declare(f'[forum]\nfile = "{name}"\ntext = "mensaje"\nlabels = "categoría"\n')
+    assert list(read_declarations(config)["forum"].read()["forum_categoría"]) == [1, 0]
+
+
+def read_forum(declare, tmp_path, rows):
+    (tmp_path / "forum.csv").write_text("hilo,mensaje,tono\n" + rows, "utf-8")
+    corpus = read_declarations(declare(DECLARATION.replace(', "tema"', "")))["forum"]
+    return corpus.tasks[0].labels, corpus.read()
+
+
+def test_rows_of_units_and_totals_add_no_label(declare, tmp_path):
+    labels, rows = read_forum(declare, tmp_path, ",,0/1\n1,hola,0\n1,tonto,1\n2,idiota total,1\nTotal, ,2\n")
+    assert labels == ("0", "1") and list(rows["forum_tono"]) == [0, 1, 1]
+    assert rows.attrs["notes"] == ["rows with no text passed over: 2"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("1,hola,0\n1,tonto,1\n2,idiota,1\n,TOTAL:,2\n", "line 5: this looks like a row of totals"),
+        ("1,hola,0\n1,tonto,1\n,Total general,1\n", "line 4: this looks like a row of totals"),
+        ("1,,0\n1, ,1\n", "the column mensaje is empty"),
+    ],
+)
+def test_a_text_column_with_totals_or_nothing_is_refused(declare, tmp_path, rows, message):
+    with pytest.raises(UserError, match=message):
+        read_forum(declare, tmp_path, rows)
 
 
 def test_spellings_of_one_label_are_one_class(declare, tmp_path):

@@ -14,9 +14,11 @@ from helpers.corpora.labels import number_labels, spelt_alike
 from helpers.errors import UserError
 from helpers.runs import NO_LABEL, PROBES, TASKS, Task
 from helpers.tables import read_table, read_text
+from helpers.tables.columns import name_key
 from helpers.tables.comments import JSON_SUFFIXES, read_columns
 
 MOST_LABELS = 100
+TOTALS = {"total", "totals", "totales", "grandtotal", "totalgeneral", "sum", "suma"}  # as `name_key` spells them
 TAKEN_NAMES = {*CORPORA, *PROBES} - {"offendes"}  # no run of the paper reads OffendES, so a user may declare it
 
 
@@ -40,23 +42,39 @@ class OwnCorpus(BaseModel):
         return read_table(self.file, columns)
 
     @cached_property
+    def with_text(self) -> pd.DataFrame:
+        """The rows that can be examples. The cells of a row of totals or units would each add a false label."""
+        rows = self.table[self.table[self.text].str.strip() != ""]
+        if rows.empty:
+            raise UserError(f"{self.file}: the column {self.text} is empty. Check `text` of {self.name}.")
+        if name_key(rows[self.text].iloc[-1]) in TOTALS:
+            raise UserError(
+                f"{self.file}, line {rows.index[-1]}: this looks like a row of totals. Remove it or, if it is an "
+                "example, move it up."
+            )
+        return rows
+
+    @cached_property
     def tasks(self) -> list[Task]:
         return [self._task(column) for column in self.labels]
 
     def read(self) -> pd.DataFrame:
         """`text`, a column of class numbers for each task, and perhaps `group`. An empty label is -1."""
-        rows = pd.DataFrame({"text": self.table[self.text].str.strip()})
+        rows = pd.DataFrame({"text": self.with_text[self.text].str.strip()})
         for column, task in zip(self.labels, self.tasks, strict=True):
             rows[task.name] = number_labels(self.file, self._cells(column), task, may_be_empty=True)
         if self.group:
-            rows["group"] = spelt_alike(self.table[self.group])
+            rows["group"] = spelt_alike(self.with_text[self.group])
         useful = (rows[[task.name for task in self.tasks]] != NO_LABEL).any(axis=1)
         rows = rows[useful].reset_index(drop=True)
-        rows.attrs["notes"] = [] if useful.all() else [f"rows with no label passed over: {(~useful).sum():,}"]
+        lacking = {"text": len(self.table) - len(self.with_text), "label": (~useful).sum()}
+        rows.attrs["notes"] = [
+            f"rows with no {what} passed over: {count:,}" for what, count in lacking.items() if count
+        ]
         return rows
 
     def _cells(self, column: str) -> pd.Series:
-        cells = self.table[column].str.strip()
+        cells = self.with_text[column].str.strip()
         if column not in self.positive:
             return cells
         values, positive = spelt_alike(cells), spelt_alike(pd.Series(self.positive[column], dtype=str))

@@ -1,4 +1,4 @@
-"""Which column holds the comments."""
+"""Finding a column by its name."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ LISTED = 30  # columns in a message
 
 def is_named(name: str, column: str | None) -> bool:
     """Whether a cell is the name that the user asked for or, if there is none, a usual one for comments."""
-    return bool(TEXT_COLUMN.fullmatch(_key(name))) if column is None else _key(name) == _key(column)
+    return bool(TEXT_COLUMN.fullmatch(name_key(name))) if column is None else name_key(name) == name_key(column)
 
 
 def find_column(source: str, names: list[str], column: str | None) -> int:
@@ -38,6 +38,6 @@ def listing(names: list[str]) -> str:
     return shown + (f" and {len(names) - LISTED} more" if len(names) > LISTED else "")
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     """A name without its case, accents, spacing and the marks that forms put around it."""
     return re.sub(r"[\s_.:*\"\u0300-\u036f\u200b-]", "", unicodedata.normalize("NFKD", name).casefold())

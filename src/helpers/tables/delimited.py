@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.errors import UserError
+from helpers.tables.columns import name_key
 from helpers.tables.table import is_blank, tabulate
 from helpers.tables.text import read_text
 
@@ -23,13 +24,13 @@ def read_table(path: Path | str, columns: Sequence[str] = (), hints: Sequence[st
     """Every cell as a string, indexed by the line on which its row starts. Empty rows are left out.
 
     `columns` must be in the header. `hints` may be, and help to tell the header from titles above it. Both match
-    whatever their case and spacing, and come back spelt as given; other columns keep their names, trimmed.
+    whatever their case, accents and spacing, and come back spelt as given; other columns keep their names, trimmed.
     """
     lines = io.StringIO(read_text(path)).readlines()
-    spelling = {_key(name): name for name in (*hints, *columns)}
+    spelling = {name_key(name): name for name in (*hints, *columns)}
     start = _find_header(lines, set(spelling))
     rows = {line: row for line, row in split_rows(path, lines, start) if not is_blank(row)}
-    header = [spelling.get(_key(name), name.strip()) for name in rows.pop(start + 1, [])]
+    header = [spelling.get(name_key(name), name.strip()) for name in rows.pop(start + 1, [])]
     # The names found are not shown: in a file without a header they are somebody's comment.
     if missing := [name for name in columns if name not in header]:
         raise UserError(
@@ -61,13 +62,9 @@ def split_rows(path: Path | str, lines: list[str], start: int) -> Iterator[tuple
         ) from None
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().strip('"').strip()).casefold()
-
-
 def _find_header(lines: list[str], names: set[str]) -> int:
     """The first line that holds the most of `names` or, if none holds any, the first that is not a title."""
-    top = [[_key(cell) for cell in re.split(f"[{SEPARATORS}]", line)] for line in lines[:HEADER_WITHIN]]
+    top = [[name_key(cell) for cell in re.split(f"[{SEPARATORS}]", line)] for line in lines[:HEADER_WITHIN]]
     found = [len(names.intersection(cells)) for cells in top]
     if max(found):
         return found.index(max(found))
