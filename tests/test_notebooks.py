@@ -60,6 +60,17 @@ def test_a_notebook_runs_alone_with_few_runs_and_no_test_labels(tiny, data, tmp_
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
+def test_notebook_08_measures_the_cap_against_the_same_seed(tiny, tmp_path):
+    settings = {"epochs": 1, "max_length": 16, "auxiliary_cap": 5}
+    names, _ = run_here(
+        NOTEBOOKS[8], profile="demo", encoder=tiny, out=tmp_path, runs="5,5-whole", seeds=2, settings=settings
+    )
+    assert [(result.run, result.seed) for result in sum(names["pair"].values(), [])] == [("5", 1), ("5-whole", 1)]
+    compared = names["cost"][["system", "reference", "metric"]].to_numpy().tolist()
+    assert compared == [["5-whole", "5", "f1"], ["5-whole", "5", "cem"]]
+
+
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
 def test_the_notebook_on_users_own_comments_runs_with_its_solutions(tiny):
     names, _ = run_here(ROOT / "notebooks" / "13_your_own_comments.ipynb", encoder=tiny, settings={"epochs": 1})
     assert names["scores"]["p_toxic"].notna().tolist() == [True, True, True, False]

@@ -18,6 +18,12 @@ def test_the_headline_table_is_the_published_runs_beside_the_papers():
     pd.testing.assert_frame_equal(shown, expected, atol=0.00051, rtol=0, check_names=False)
 
 
+def test_no_stored_seed_is_left_out_of_the_published_study():
+    study = Study("published")
+    stored = pd.read_csv(ROOT / "results" / "summary.csv", dtype={"run": str}).query("run in @study.runs")
+    assert sorted(zip(stored["run"], stored["seed"], strict=True)) == sorted(study.jobs())
+
+
 def test_the_headline_figure_is_notebook_09s():
     figure = base64.b64encode((ROOT / "docs" / "headline.png").read_bytes()).decode()
     assert "(docs/headline.png)" in (ROOT / "README.md").read_text()
