@@ -49,11 +49,16 @@ def chained_bag_of_words(train: pd.DataFrame, texts: Iterable[str]) -> Answers:
     return _from_levels(levels)
 
 
+def ngram_steps(comments: int) -> tuple[TfidfVectorizer, LogisticRegression]:
+    """Character n-grams for this many training comments, and a regression in which all classes count equally."""
+    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), min_df=min(2, comments), sublinear_tf=True)
+    return vectorizer, LogisticRegression(class_weight="balanced", max_iter=1000)
+
+
 def character_ngrams(train: pd.DataFrame, texts: Iterable[str]) -> Answers:
-    """A logistic regression per subtask, with classes weighted to count equally."""
-    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), min_df=min(2, len(train)), sublinear_tf=True)
+    """A logistic regression per subtask."""
+    vectorizer, model = ngram_steps(len(train))
     known, unknown = vectorizer.fit_transform(train["comment"]), vectorizer.transform(texts)
-    model = LogisticRegression(class_weight="balanced", max_iter=1000)
     toxic, level = (_fit_predict(model, known, train[target], unknown) for target in ("toxicity", "toxicity_level"))
     return toxic, level
 
