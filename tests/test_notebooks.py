@@ -68,6 +68,8 @@ def test_notebook_08_measures_the_cap_against_the_same_seed(tiny, tmp_path):
     assert [(result.run, result.seed) for result in sum(names["pair"].values(), [])] == [("5", 1), ("5-whole", 1)]
     compared = names["cost"][["system", "reference", "metric"]].to_numpy().tolist()
     assert compared == [["5-whole", "5", "f1"], ["5-whole", "5", "cem"]]
+    assert set(names["heads"].index) == {"hateval", "haternet", "mex_a3t", "intertass", "emoevent", "universal_joy"}
+    assert names["heads"]["run 5-whole"]["hateval"] == names["uncapped"].record["head_scores"]["hateval"]["macro_f1"]
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")

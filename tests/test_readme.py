@@ -5,13 +5,14 @@ import pandas as pd
 from conftest import ROOT
 
 from helpers import analysis, paper
+from helpers.runs import ALL_RUNS
 from helpers.study import Study
 
 
 def test_the_headline_table_is_the_published_runs_beside_the_papers():
-    rows = re.findall(r"^\| (\d|features|best) \|[^|]*\|(.*)\|$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| (\d\S*|features|best) \|[^|]*\|(.*)\|$", (ROOT / "README.md").read_text(), re.MULTILINE)
     shown = pd.DataFrame({run: [float(cell.strip() or "nan") for cell in cells.split("|")] for run, cells in rows}).T
-    runs = Study("published").finished()
+    runs = Study("published", runs=list(ALL_RUNS)).finished()
     ours, seeds = analysis.mean_scores(runs), pd.Series(runs).map(len).astype(float)
     columns = [seeds, ours["f1"], paper.RUNS["f1"], ours["cem"], paper.RUNS["cem"]]
     expected = pd.concat(columns, axis=1, ignore_index=True)
@@ -19,9 +20,10 @@ def test_the_headline_table_is_the_published_runs_beside_the_papers():
 
 
 def test_no_stored_seed_is_left_out_of_the_published_study():
-    study = Study("published")
+    study = Study("published", runs=list(ALL_RUNS))
     stored = pd.read_csv(ROOT / "results" / "summary.csv", dtype={"run": str}).query("run in @study.runs")
-    assert sorted(zip(stored["run"], stored["seed"], strict=True)) == sorted(study.jobs())
+    counted = [(run, result.seed) for run, results in study.finished().items() for result in results]
+    assert sorted(zip(stored["run"], stored["seed"], strict=True)) == sorted(counted)
 
 
 def test_the_headline_figure_is_notebook_09s():
