@@ -5,7 +5,7 @@ import pandas as pd
 from conftest import ROOT
 
 from helpers import analysis, paper
-from helpers.runs import ALL_RUNS
+from helpers.runs import ALL_RUNS, DEFAULT_RUNS
 from helpers.study import Study
 
 
@@ -22,8 +22,8 @@ def test_the_headline_table_is_the_published_runs_beside_the_papers():
 def test_no_stored_seed_is_left_out_of_the_published_study():
     study = Study("published", runs=list(ALL_RUNS))
     stored = pd.read_csv(ROOT / "results" / "summary.csv", dtype={"run": str}).query("run in @study.runs")
-    counted = [(run, result.seed) for run, results in study.finished().items() for result in results]
-    assert sorted(zip(stored["run"], stored["seed"], strict=True)) == sorted(counted)
+    listed = study.jobs({*DEFAULT_RUNS, *stored["run"]})  # 5-whole counts once it is stored
+    assert sorted(zip(stored["run"], stored["seed"], strict=True)) == sorted(listed)
 
 
 def test_the_headline_figure_is_notebook_09s():
