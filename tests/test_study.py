@@ -180,3 +180,9 @@ def test_a_caption_says_which_runs_have_which_encoder_and_seeds(monkeypatch):
     assert "Encoder: big. Seeds: 1, 2." in study.caption_of(["1"])
     assert "big (runs 1, 2); small (run best). Seeds: 1, 2 (runs 1, best); 1 (run 2)." in study.caption_of(study.runs)
     assert "seeds: 2 (runs 1, best); 1 (run 2)." in study.describe()
+
+
+def test_a_caption_does_not_give_the_cap_to_the_run_that_has_none():
+    study = Study(settings={"auxiliary_cap": 5})
+    assert study.caption_of(["5"]).endswith("At most 5 texts per auxiliary corpus and epoch.")
+    assert study.caption_of(["5", "5-whole"]).endswith("corpus and epoch, except in run 5-whole.")

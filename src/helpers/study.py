@@ -96,7 +96,7 @@ class Study:
         origin = f"Encoder: {_by_run(encoders)}. Seeds: {_by_run(seeds)}."
         reads_others = self.datasets.own or any(len(ALL_RUNS[run].corpora) > 1 for run in encoders)
         split = [f"Scored on {self.settings.split}."] if scored else []
-        return " ".join([self.data_caption, *split, origin, *(self._limits() if reads_others else [])])
+        return " ".join([self.data_caption, *split, origin, *(self._limits(encoders) if reads_others else [])])
 
     def encoder_of(self, run: str) -> str:
         return self._encoders_by_run.get(run, self.encoder)
@@ -114,11 +114,12 @@ class Study:
         if self.settings.split == "validation":
             reason = "" if self.datasets.has_test_labels() else "There are no test labels. "
             lines.append(f"{reason}Scores are on held-out training articles, so they do not compare with the paper's.")
-        return "\n".join(lines + self._limits())
+        return "\n".join(lines + self._limits(self.runs))
 
-    def _limits(self) -> list[str]:
+    def _limits(self, runs: Iterable[str]) -> list[str]:
         cap, left_out = self.settings.auxiliary_cap, self.settings.leave_out
-        limits = [f"At most {cap:,} texts per auxiliary corpus and epoch."] if cap else []
+        but = "".join(f", except in run {run}" for run in runs if not self.settings_of(run).auxiliary_cap)
+        limits = [f"At most {cap:,} texts per auxiliary corpus and epoch{but}."] if cap else []
         limits += [f"Added: {', '.join(self.datasets.own)}."] if self.datasets.own else []
         return limits + ([f"Left out: {', '.join(left_out)}."] if left_out else [])
 
