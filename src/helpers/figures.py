@@ -67,6 +67,7 @@ def labelled_points(x: pd.Series, y: pd.Series) -> None:
     taken = [Bbox([point - 4, point + 4]) for point in ax.transData.transform(np.column_stack([x, y]))]
     for name in x.index:
         text = ax.annotate(name, (x[name], y[name]), (0, 0), textcoords="offset points", fontsize=8.5, va="center")
+        text.set_bbox({"color": "white", "pad": 0.5})  # so that no line runs through the name
         for offset, side in [((6, 0), "left"), ((-6, 0), "right"), ((0, 10), "center"), ((0, -10), "center")]:
             text.set(position=offset, horizontalalignment=side)
             if not text.get_window_extent().count_overlaps(taken):

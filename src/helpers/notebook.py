@@ -104,10 +104,10 @@ def check_parameters(namespace: dict[str, Any], known: tuple[str, ...]) -> None:
             raise unknown_name("parameter", node.id, known)
 
 
-def with_blanks(table: pd.DataFrame) -> pd.DataFrame:
+def with_blanks(table: pd.DataFrame, digits: int = 3) -> pd.DataFrame:
     """For display: an empty cell where there is no value, in place of NaN."""
     cells = table.astype(object).where(table.notna(), "")
-    return cells.map(lambda value: f"{value:.3f}" if isinstance(value, float) else value)
+    return cells.map(lambda value: f"{value:.{digits}f}" if isinstance(value, float) else value)
 
 
 def say(text: str) -> None:
