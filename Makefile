@@ -1,5 +1,5 @@
 # With an environment of your own, such as conda's, pass BIN=<its bin folder> and nothing is installed.
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN ?= .venv/bin
 DATA ?= data/raw
 INSTALLED := $(if $(filter .venv/bin,$(BIN)),.venv/installed)
@@ -34,7 +34,7 @@ benchmark: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"
 	$(BIN)/python benchmarks/training_speed.py $(if $(wildcard $(DATA)/detoxis),--data "$(DATA)")
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: pyproject.toml constraints.txt .python-version
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[test]"
 	touch $@

@@ -310,7 +310,7 @@ def test_a_closed_pipe_ends_the_run_quietly(save, monkeypatch):
     with os.fdopen(writing, "w") as pipe, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", pipe)
         score_file(lambda: model, save("a.txt", "hola\n" * 5000), None, None)
-    assert len(model.chunks) < 10
+    assert len(model.chunks) == 1
 
 
 AWKWARD = st.lists(st.sampled_from([*"añ€😀 ,;|\t\n\"'=-\x01\x0b\uffff", "texto", "_x000A_", "_x0041"])).map("".join)

@@ -118,7 +118,7 @@ def test_calibration_is_platts_and_the_threshold_is_near_the_best():
     labels, logits = (random.random(len(truth)) < truth).astype(int), 3 * np.log(truth / (1 - truth)) + 1
     raw = np.stack([1 / (1 + np.exp(logits)), 1 / (1 + np.exp(-logits))], axis=1)
     calibrated = fit_calibration(raw, labels).apply(raw)[:, 1]
-    platt = LogisticRegression(C=1e9).fit(logits[:, None], labels).predict_proba(logits[:, None])[:, 1]
+    platt = LogisticRegression(alpha=0).fit(logits[:, None], labels).predict_proba(logits[:, None])[:, 1]
     np.testing.assert_allclose(calibrated, platt, atol=0.005)
     best = max(f1_score(labels, calibrated >= cut) for cut in np.arange(0.1, 0.6, 0.02))
     assert f1_score(labels, calibrated >= fit_threshold(calibrated, labels)) > best - 0.005

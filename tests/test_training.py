@@ -86,7 +86,7 @@ def test_an_fp16_overflow_skips_the_step_and_halves_the_loss_scale(tiny):
         draw = draw_epoch(toy_corpora(), Settings(), 1, 0)[0]
         optimizer.step(sum(task_losses(model, draw, hardware).values()), 1.0)
         assert optimizer.loss_scale == 2.0**39
-        assert all(map(torch.equal, before[1:], optimizer.state()[1:]))
+        assert all(map(torch.equal, before[1:], optimizer.state()[1:], strict=True))
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

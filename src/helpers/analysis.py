@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.tools.results import OutOfFold, Result
 
-Runs = dict[str, list[Result]]  # each run's results, one for each seed
+type Runs = dict[str, list[Result]]  # each run's results, one for each seed
 
 
 def score_table(runs: Runs) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from helpers.errors import UserError
 from helpers.metrics import score_subtasks
 
-Answers = tuple[np.ndarray, np.ndarray]  # toxic or not, and the level
+type Answers = tuple[np.ndarray, np.ndarray]  # toxic or not, and the level
 
 MAX_TERMS = 5000
 

@@ -19,7 +19,7 @@ class Examples:
     tokens: list[list[int]]
     labels: dict[str, np.ndarray] = field(default_factory=dict)
 
-    def take(self, rows: np.ndarray) -> "Examples":
+    def take(self, rows: np.ndarray) -> Examples:
         labels = {task: values[rows] for task, values in self.labels.items()}
         return Examples(self.corpus, [self.tokens[row] for row in rows], labels)
 

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from helpers.errors import UserError
 from helpers.metrics import METRICS, checked_levels, confusion
 
-Metric = Callable[[np.ndarray], np.ndarray]
-Scorer = Callable[[np.ndarray], np.ndarray]  # from weights (resamples, threads) to scores (resamples, seeds)
+type Metric = Callable[[np.ndarray], np.ndarray]
+type Scorer = Callable[[np.ndarray], np.ndarray]  # from weights (resamples, threads) to scores (resamples, seeds)
 
 DRAWS_AT_ONCE = 250_000  # bounds memory, however many comments and resamples there are
 
@@ -29,7 +29,7 @@ class Resampled:
     estimate: float
     scores: np.ndarray
 
-    def __sub__(self, other: "Resampled") -> "Resampled":
+    def __sub__(self, other: Resampled) -> Resampled:
         return Resampled(self.estimate - other.estimate, self.scores - other.scores)
 
     @property

@@ -11,8 +11,8 @@ from helpers import bootstrap
 from helpers.analysis import answers, toxic_probabilities
 from helpers.tools.results import OutOfFold, Result
 
-Systems = Mapping[str, Sequence[Result | OutOfFold]]  # each one's results, one for each seed
-Comparison = tuple[str, str, str]  # a system, the one that it is measured against, and a metric
+type Systems = Mapping[str, Sequence[Result | OutOfFold]]  # each one's results, one for each seed
+type Comparison = tuple[str, str, str]  # a system, the one that it is measured against, and a metric
 
 RISK = 0.05  # that any interval of a family misses
 RESAMPLES = 20_000  # a corrected interval ends far out in the tails, which fewer would leave almost empty

@@ -94,7 +94,7 @@ class Optimizer:
         for weight in self.weights:
             weight.parameter.data.copy_(weight.exact)
 
-    def __enter__(self) -> "Optimizer":
+    def __enter__(self) -> Optimizer:
         return self
 
     def __exit__(self, *error: Any) -> None:

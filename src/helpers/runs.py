@@ -38,7 +38,7 @@ class Run:
     def corpora(self) -> list[str]:
         return corpora_of(self.tasks)
 
-    def without(self, corpora: Iterable[str]) -> "Run":
+    def without(self, corpora: Iterable[str]) -> Run:
         left_out = set(corpora)
         models = tuple(tuple(task for task in model if task.corpus not in left_out) for model in self.models)
         return replace(self, models=models)

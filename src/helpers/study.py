@@ -173,7 +173,7 @@ class Study:
         """The corpora that a run learns from or is probed with."""
         return [*self.run_named(run).corpora, *self.run_named(run).probes]
 
-    def pretrained(self, encoder: str) -> "Pretrained":
+    def pretrained(self, encoder: str) -> Pretrained:
         from helpers.pretrained import Pretrained
 
         if encoder not in self._pretrained:
@@ -186,7 +186,7 @@ class Study:
             self._revisions[encoder] = revision_of(encoder)
         return self._revisions[encoder]
 
-    def experiment(self, run: str, seed: int) -> "Experiment":
+    def experiment(self, run: str, seed: int) -> Experiment:
         from helpers.experiment import Experiment
 
         pretrained = self.pretrained(self.encoder_of(run))

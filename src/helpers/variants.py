@@ -118,7 +118,7 @@ class Validation:
     def _data_hash(self) -> str:
         return hash_tables([self.study.datasets.comments("train")])
 
-    def _cross_validation(self, variant: Variant) -> tuple["Experiment", "CrossValidation"]:
+    def _cross_validation(self, variant: Variant) -> tuple[Experiment, CrossValidation]:
         """Variants in a row that start from the same encoder and texts share their frozen states."""
         from helpers.experiment import Experiment
         from helpers.folds import CrossValidation

@@ -19,7 +19,7 @@ from helpers.errors import UserError
 from helpers.runs import AUXILIARY
 from helpers.tables import read_table, read_text
 
-Splits = Iterator[pd.DataFrame]
+type Splits = Iterator[pd.DataFrame]
 
 HATERNET_ROW = re.compile(r"\s*id=\d*(?P<separator>;\|\|;| -,- )(?P<text>.*)(?P=separator)(?P<label>.*)")
 CSV_QUOTED = r'"(?:[^"]|"")*"'

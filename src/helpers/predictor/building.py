@@ -27,7 +27,7 @@ from helpers.tools.files import locked, remove
 from helpers.tools.recording import provenance
 from helpers.tools.store import digest
 
-Probabilities = dict[str, np.ndarray]  # by task, with a row for each text
+type Probabilities = dict[str, np.ndarray]  # by task, with a row for each text
 
 INT8_FITTING_TEXTS = 200
 INT8_TRIAL_TEXTS = 1000

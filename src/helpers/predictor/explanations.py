@@ -33,7 +33,7 @@ class Explanation:
         return f'<p class="tex2jax_ignore mathjax_ignore" style="line-height: 1.8">{heading} {" ".join(marked)}</p>'
 
 
-def explain(predictor: "Predictor", text: str) -> Explanation:
+def explain(predictor: Predictor, text: str) -> Explanation:
     """Of a long text it explains the window that scores highest, which is the one that decides. Other words get 0."""
     if not text.strip():
         raise UserError("A blank text has no score to explain.")

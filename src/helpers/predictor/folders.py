@@ -41,7 +41,7 @@ def save_model(
     folder: Path,
     predictor: Predictor,
     int8: dict[str, Tensor],
-    pretrained: "Pretrained",
+    pretrained: Pretrained,
     record: dict[str, Any],
     card: str,
 ) -> None:

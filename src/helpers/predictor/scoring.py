@@ -53,7 +53,7 @@ class Predictor:
         """Which words drove the target's score."""
         return explain(self, _as_texts([text])[0])
 
-    def in_int8(self, weights: dict[str, torch.Tensor]) -> "Predictor":
+    def in_int8(self, weights: dict[str, torch.Tensor]) -> Predictor:
         """The same predictor on the CPU, with these weights for the encoder's linear layers."""
         return replace(
             self, model=with_int8(self.model, weights), hardware=Hardware(torch.device("cpu"), torch.float32)
@@ -95,7 +95,7 @@ class Predictor:
     def read(self, pieces: Sequence[list[int]]) -> dict[str, np.ndarray]:
         """Calibrated probabilities of token sequences that each fit the encoder."""
         order = np.argsort([len(piece) for piece in pieces])  # texts of one length share their attention calls
-        texts = [[self._first, *pieces[at], self._last] for at in order]
+        texts = [[self._first, *pieces[at], self._last] for at in order.tolist()]
         raw = predict(self.model, texts, self.tasks, self.hardware, self._batch_tokens(sum(map(len, texts))))
         return {name: self.calibrated(name, values[order.argsort()]) for name, values in raw.items()}
 

@@ -16,7 +16,7 @@ from openpyxl.cell import WriteOnlyCell
 from helpers.errors import UserError
 from helpers.tables.table import Table, as_text
 
-Rows = Iterator[list[Any]]  # the header comes first
+type Rows = Iterator[list[Any]]  # the header comes first
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 PLAIN_NUMBER = re.compile(r"[+-]([0-9]+([.,][0-9]+)*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
@@ -31,9 +31,9 @@ def write_delimited(file: BinaryIO, rows: Rows, separator: str = ",", for_excel:
         file.write("\ufeff".encode())  # or Excel takes the accents for Windows-1252
     for row in rows:
         line = io.StringIO()
-        # Always written with CRLF: otherwise Python 3.11 leaves a cell with a carriage return unquoted.
-        csv.writer(line, delimiter=separator).writerow(_defused(as_text(cell)) for cell in row)
-        file.write((line.getvalue() if for_excel else line.getvalue().removesuffix("\r\n") + "\n").encode())
+        writer = csv.writer(line, delimiter=separator, lineterminator="\r\n" if for_excel else "\n")
+        writer.writerow(_defused(as_text(cell)) for cell in row)
+        file.write(line.getvalue().encode())
 
 
 def write_json_lines(file: BinaryIO, rows: Rows) -> None:

@@ -36,7 +36,7 @@ class CheckpointFile:
             return None
         try:
             state = torch.load(self.path, map_location="cpu", weights_only=True)
-        except (RuntimeError, OSError, EOFError):
+        except RuntimeError, OSError, EOFError:
             raise UserError(f"The checkpoint {self.path} is damaged. Delete it, and that training restarts.") from None
         print(f"Resuming from the checkpoint at step {len(state['history']['losses'])}.", file=sys.stderr)
         return state

@@ -18,7 +18,7 @@ def train_on_cluster(study: Study, jobs: list[tuple[str, int]], scheduler: str) 
         raise UserError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from None
     try:
         client = Client(scheduler, timeout=SECONDS_TO_CONNECT)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise UserError(f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`.") from None
 
     with client:

@@ -35,7 +35,7 @@ class Stored:
         try:
             record = json.loads(path.read_text(encoding="utf-8"))
             version = record["format"]
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             raise UserError(
                 f"{path} is missing or damaged. Restore it, or delete its folder to redo that step."
             ) from None
