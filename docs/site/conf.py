@@ -16,3 +16,4 @@ html_context = {"default_mode": "light"}  # as the figures are
 html_theme_options = {"footer_content_items": [], "navbar_persistent": [], "secondary_sidebar_items": []}
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
+highlight_language = "none"  # a block that names no language holds commands or a listing, not Python

@@ -70,7 +70,7 @@ def last_against_the_rest(scored: pd.DataFrame, runs: Systems) -> pd.DataFrame:
 
 def in_words(gains: pd.DataFrame) -> str:
     lines = [
-        f"- Run {row.system} against run {row.reference}: {row.metric.upper()} **{row.gain:+.3f}**, in an interval "
+        f"- Run {row.system} against run {row.reference}: {row.metric.upper()} **{row.gain:+z.3f}**, in an interval "
         f"from {row.low:+.3f} to {row.high:+.3f}, which {'excludes' if clear else 'includes'} zero."
         for row, clear in zip(gains.itertuples(), is_clear(gains), strict=True)
     ]
