@@ -1,7 +1,7 @@
 """Rows written one at a time, so that nobody's text turns into a formula. A Decimal is a number that we computed."""
 
+import codecs
 import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -29,11 +29,11 @@ OTHER_FORMAT = "Write a .csv, .tsv or .jsonl file instead."
 def write_delimited(file: BinaryIO, rows: Rows, separator: str = ",", for_excel: bool = True) -> None:
     if for_excel:
         file.write("\ufeff".encode())  # or Excel takes the accents for Windows-1252
+    text = codecs.getwriter("utf-8")(file)
+    writer = csv.writer(text, delimiter=separator, lineterminator="\r\n" if for_excel else "\n")
     for row in rows:
-        line = io.StringIO()
-        writer = csv.writer(line, delimiter=separator, lineterminator="\r\n" if for_excel else "\n")
         writer.writerow(_defused(as_text(cell)) for cell in row)
-        file.write(line.getvalue().encode())
+        file.flush()  # Python's buffer holds thousands of rows, for which a pipe's reader would wait minutes
 
 
 def write_json_lines(file: BinaryIO, rows: Rows) -> None:

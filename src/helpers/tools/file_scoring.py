@@ -102,9 +102,7 @@ def _cell(value: Any) -> Decimal | str | bool | None:
 def _print(rows: Rows) -> None:
     with writing("standard output"):
         try:
-            for row in rows:  # Python's buffer holds thousands of rows, for which a reader would wait minutes
-                write_delimited(sys.stdout.buffer, iter([row]), for_excel=False)
-                sys.stdout.buffer.flush()
+            write_delimited(sys.stdout.buffer, rows, for_excel=False)
         except OSError as error:
             # Python flushes once more as it exits, and would complain again.
             with Path(os.devnull).open("wb") as nowhere:
