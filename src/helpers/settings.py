@@ -98,7 +98,7 @@ PROFILES = {
     "cpu": CPU,
     "paper": Profile("paper", BETO, 5),
     # The `cpu` profile as it was run for the results in results/.
-    "published": replace(CPU, seeds_by_run={"3": 2}),
+    "published": replace(CPU, seeds_by_run={"5-whole": 1}),
 }
 
 
